@@ -1,0 +1,1 @@
+"""Reading, recalculating and patching workbooks without Excel."""

@@ -1,0 +1,1 @@
+"""Cells to a typed table: headers, units, checks and importers."""

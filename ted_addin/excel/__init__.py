@@ -1,0 +1,1 @@
+"""The workbook, the add-in and their set-up."""

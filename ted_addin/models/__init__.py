@@ -1,0 +1,1 @@
+"""Energy and CO2 models, and their metrics."""

@@ -1,0 +1,1 @@
+"""The five learners of the CO2 paper."""

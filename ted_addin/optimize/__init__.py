@@ -1,0 +1,1 @@
+"""Optimizers. They know nothing of transport."""

@@ -1,0 +1,1 @@
+"""Drivers, scenarios, projections, targets and decomposition."""

@@ -1,0 +1,1 @@
+"""The worksheet functions: cells in, cells out, declared once in `catalog`."""

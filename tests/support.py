@@ -1,0 +1,37 @@
+"""Helpers that several test files use."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from ted_addin.sheet.call import call, failure
+
+ROOT = Path(__file__).parents[1]
+
+
+def shared(name):
+    """A file of the reference data beside the checkout; the test is skipped where that is absent."""
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"../shared/{name} is absent")
+    return path
+
+
+def shared_rows(name):
+    with shared(name).open(encoding="utf-8", newline="") as file:
+        header, *body = csv.reader(file)
+    return [header, *([float(cell) if cell else None for cell in row] for row in body)]
+
+
+def by_header(rows):
+    """A spilled table as {header: values}."""
+    assert not failure(rows), rows
+    return {header: list(values) for header, *values in zip(*rows, strict=True)}
+
+
+def refusal(name, *arguments):
+    """The message of a call that must be refused on purpose."""
+    message = failure(call(name, *arguments))
+    assert message and "Unexpected fault" not in message, message
+    return message
