@@ -77,9 +77,7 @@ class Spec:
     source: str = ""
 
 
-def _option(
-    default: Any, parse: Parser | tuple[str, ...], help: str, unit: str = "", source: str = ""
-) -> Any:
+def _option(default: Any, parse: Parser | tuple[str, ...], help: str, unit: str = "", source: str = "") -> Any:
     return field(default=default, metadata={"spec": Spec(parse, help, unit, source)})
 
 
@@ -182,7 +180,7 @@ def _pairs(option: Cell | Rows) -> Iterator[tuple[Cell, Cell]]:
 
 def parse_settings(options: Iterable[Cell | Rows]) -> Settings:
     """Settings from texts like 'seed=7; by=mode' and key-value ranges. Later ones win; a blank is no value."""
-    chosen = {}
+    chosen: dict[str, Any] = {}
     for option in options:
         for typed_key, value in _pairs(option):
             key = cells.choose("option", typed_key, SPECS)

@@ -82,9 +82,7 @@ class Table:
                 f"Option base_year is {base_year}. Type a year from {self.years[0]} to {self.base_year}."
             )
         outside = set(self.years.tolist()) - set(settings.years) if settings.years else set()
-        return replace(
-            self, base_year=base_year, excluded=tuple(sorted(outside | set(settings.exclude_years)))
-        )
+        return replace(self, base_year=base_year, excluded=tuple(sorted(outside | set(settings.exclude_years))))
 
     def find(self, quantity: str, mode: str | None = None) -> Column | None:
         return next((c for c in self.columns if c.quantity == quantity and c.mode == mode), None)

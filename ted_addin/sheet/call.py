@@ -79,9 +79,7 @@ def call(name: str, *arguments: Any) -> Rows:
         return [[PREFIX + str(error)]]
     except Exception as error:  # a cell can show no traceback
         logging.getLogger(__name__).debug("%s failed", name, exc_info=True)
-        return [
-            [f"{PREFIX}Unexpected fault in {name} ({error!r}). Run Check data; if it persists, report it."]
-        ]
+        return [[f"{PREFIX}Unexpected fault in {name} ({error!r}). Run Check data; if it persists, report it."]]
 
 
 def failure(rows: Rows) -> str | None:

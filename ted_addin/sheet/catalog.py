@@ -27,15 +27,11 @@ class Function:
         return f"{self.name}({', '.join(names)}, [options…])"
 
 
-OPTIONS = Argument(
-    "options", 'Any number of texts such as "by=mode; unit=PJ", or ranges such as TED_Settings.'
-)
+OPTIONS = Argument("options", 'Any number of texts such as "by=mode; unit=PJ", or ranges such as TED_Settings.')
 
 _DATA = Argument("data", "The Data table with its headers, such as TED_Data.", required=True)
 _SCENARIOS = Argument("scenarios", "The Scenarios table with its headers, such as TED_Scenarios.")
-_TO_YEAR = Argument(
-    "to_year", "Last year to project. Default: the last future row, else 2035 or ten years on."
-)
+_TO_YEAR = Argument("to_year", "Last year to project. Default: the last future row, else 2035 or ten years on.")
 _QUESTION = (
     _DATA,
     Argument(_SCENARIOS.name, _SCENARIOS.help, required=True),
