@@ -1,0 +1,49 @@
+"""What the benchmarks share: the reference data, peers in their own environments, timing and tables."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def shared(name):
+    """A file of the reference data beside the checkout. Without it the benchmark says so and stops."""
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        print(f"Skipped: ../shared/{name} is absent.")
+        sys.exit(0)
+    return path
+
+
+def run_peer(requirements, script, payload):
+    """Run a script of this folder in a venv with `requirements`; JSON goes in and out on its standard streams."""
+    home = ROOT / f".venv-{requirements[0].partition('=')[0]}"
+    python = home / ("Scripts" if os.name == "nt" else "bin") / "python"
+    if not (home / "ready").exists():
+        venv.create(home, with_pip=True, clear=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", "--quiet", *requirements], check=True)
+        (home / "ready").touch()
+    command = [python, Path(__file__).with_name(script)]
+    return json.loads(subprocess.check_output(command, input=json.dumps(payload), text=True))
+
+
+def seconds(work, repeats=5, before=None):
+    """The best of several timings of `work()`, with `before()` run untimed ahead of each."""
+    timings = []
+    for _ in range(repeats):
+        if before:
+            before()
+        start = time.perf_counter()
+        work()
+        timings.append(time.perf_counter() - start)
+    return min(timings)
+
+
+def markdown(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
