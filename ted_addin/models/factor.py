@@ -1,0 +1,135 @@
+"""`factor`, the default CO2 model: non-electric energy × an emission factor that survives faulty years."""
+
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ted_addin.data.table import MODES, ROUNDING, Column, Floats, Table
+from ted_addin.data.units import GJ_PER_TOE
+from ted_addin.errors import TedError
+from ted_addin.settings import Settings
+
+# IPCC 2006 Guidelines, Vol. 2, Tables 3.2.1, 3.5.2 and 3.6.4
+_KG_PER_TJ = {"road": (69_300 + 74_100) / 2, "rail": 74_100, "air": 71_500, "marine": 77_400, "other": 56_100}
+
+CREDIBLE_CHANGE = 0.04  # an unforeseen change of this much in a year is as doubtful as one faulty year
+NOISIEST_CHANGE = 0.25  # the same, at most, in a table whose ratio jumps every year
+LASTING_YEARS = 5.5  # a new level that outlasts this is believed, however large the step
+
+
+def default_factor(mode: str) -> float:
+    """The IPCC default for the mode's usual fuel, in t CO2/toe."""
+    return _KG_PER_TJ["road" if mode == "total" else mode] * GJ_PER_TOE / 1e6
+
+
+def energy_column(table: Table, mode: str) -> Column | None:
+    """The mode's energy, if any is observed. For 'total' it may be the modes' sum."""
+    if mode == "total":
+        return table.total("energy") if table.parts("energy") else None
+    return next((column for column in table.parts("energy") if column.mode == mode), None)
+
+
+def electricity_columns(table: Table, mode: str) -> list[Column]:
+    """The observed columns that add up to the mode's electricity."""
+    seen = [c for c in table.columns if c.quantity == "electricity" and np.isfinite(table.history(c)).any()]
+    return [c for c in seen if c.mode == mode] or [c for c in seen if mode == "total" and c.mode in MODES]
+
+
+def fuel(table: Table, mode: str) -> Floats:
+    """Non-electric energy in Mtoe up to the base year. Beyond its column's ends, the electric share holds."""
+    column = energy_column(table, mode)
+    if column is None:
+        raise TedError(f"Data has no {mode} energy. Add a column such as '{mode.title()} energy (ktoe)'.")
+    energy = table.history(column) * column.required_scale()
+    share, steps = np.zeros(len(energy)), np.arange(len(energy))
+    for part in electricity_columns(table, mode):
+        electricity = table.history(part) * part.required_scale()
+        known = np.isfinite(electricity) & (energy > 0)
+        if known.any():
+            share += np.interp(steps, steps[known], electricity[known] / energy[known])
+        if share[-1] > 1 + ROUNDING:
+            raise TedError(
+                f"'{part.header}' is more than '{column.header}' in {table.years[steps[known][-1]]}. "
+                "Electricity is a part of energy: check both units, or add it to the energy column."
+            )
+    return energy * np.maximum(1 - share, 0)
+
+
+def sound_years(years: NDArray[np.int64], ratios: Floats) -> list[int]:
+    """The positions of the ratios that are not faults: the cheapest chain through the years (Viterbi).
+
+    Leaving a year out costs 1. A step costs the square of its surprise in credible changes, at most
+    LASTING_YEARS. Anything from no change to the chain's recent drift is no surprise, so a fuel mix
+    that moves steadily is followed, while a spike, or a run that leaves and returns, is passed over.
+    """
+    when, count = years.tolist(), len(ratios)
+    level = (ratios / (median(ratios.tolist()) or 1)).tolist()
+    credible = _credible_change(level)
+    # Between chains that are otherwise equal, the one nearer to a real fuel wins.
+    odd = (np.minimum(np.abs(ratios - default_factor("total")), 3) / 1000).tolist()
+    chains: list[tuple[float, float, int]] = []  # the best that ends at each year: cost, drift, year before
+    for now in range(count):
+        cost, drift, link = float(now), 0.0, -1
+        for before in range(now - 1, -1, -1):
+            skipped = now - before - 1
+            if skipped >= cost:
+                break
+            so_far, pace, _ = chains[before]
+            change, span = level[now] - level[before], when[now] - when[before]
+            surprise = max(change - max(pace * span, 0), min(pace * span, 0) - change, 0) / credible
+            step = surprise * surprise * (skipped + 1) / span  # years without data leave more room
+            if (total := so_far + skipped + min(step, LASTING_YEARS)) < cost:
+                cost, link = total, before
+                drift = (pace + max(-credible, min(change / span, credible))) / 2 if step < LASTING_YEARS else 0
+        chains.append((cost + odd[now], drift, link))
+    sound = [min(range(count), key=lambda end: chains[end][0] - end)]
+    while (link := chains[sound[-1]][2]) >= 0:
+        sound.append(link)
+    return sound[::-1]
+
+
+def _credible_change(level: list[float]) -> float:
+    """About two standard deviations of the yearly changes, read off the calmest so that faults add nothing."""
+    changes = [after - before for before, after in zip(level, level[1:], strict=False)] or [0.0]
+    usual = sorted(changes)[len(changes) // 2]
+    calm = sorted(abs(change - usual) for change in changes)[len(changes) // 4]
+    return min(max(6 * calm, CREDIBLE_CHANGE), NOISIEST_CHANGE)
+
+
+def sound_factors(years: NDArray[np.int64], co2: Floats, fuel: Floats) -> tuple[NDArray[np.int64], Floats]:
+    """The sound years among those with both CO2 and fuel, and CO2 ÷ fuel in each."""
+    known = (co2 >= 0) & (fuel > 0)
+    if not known.any():
+        raise TedError(
+            "No year has both CO2 and non-electric energy, so no emission factor can be estimated. "
+            "Add such a year to Data, or check options years and exclude_years."
+        )
+    years, ratios = years[known], co2[known] / fuel[known]
+    sound = sound_years(years, ratios)
+    return years[sound], ratios[sound]
+
+
+def estimate_factor(years: NDArray[np.int64], co2: Floats, fuel: Floats) -> float:
+    """The factor of the last sound year. NaN marks a year that is blank or must not be used."""
+    return float(sound_factors(years, co2, fuel)[1][-1])
+
+
+def stated_factor(mode: str, settings: Settings) -> float | None:
+    return getattr(settings, f"{mode}_factor", None)
+
+
+def emission_factor(table: Table, mode: str, settings: Settings) -> float:
+    """The t CO2/toe to project a mode with: as set, else from the table, else the IPCC default."""
+    if (stated := stated_factor(mode, settings)) is not None:
+        return stated
+    column, energy = table.find("co2", mode), energy_column(table, mode)
+    if column is None or energy is None:
+        return default_factor(mode)
+    co2, burnt = column.values[: table.observed], fuel(table, mode)
+    usable = table.fit_years & (co2 >= 0) & (burnt > 0)
+    typed = usable & np.isfinite(energy.values[: table.observed])  # an interpolated year is weaker evidence
+    if not usable.any():
+        return default_factor(mode)
+    co2 = np.where(typed if typed.any() else usable, co2 * column.required_scale(), np.nan)
+    return estimate_factor(table.years[: table.observed], co2, burnt)
