@@ -119,6 +119,7 @@ class Settings:
         None, ("energy", "co2"), "What a target, explanation, sensitivity or backtest is about."
     )
     mode: str | None = _option(None, _text, "Report one mode: road, rail, air, marine or other.")
+    scenario: str | None = _option(None, _text, "Report one scenario.")
     by: str | None = _option(None, ("mode", "scenario"), "by=mode gives a column for each mode.")
     history: bool = _option(False, _flag, "Put the observed years above the projection.")
     step: int = _option(1, _between(1, 50, True), "step=5 keeps 2025, 2030 and so on.", "years")

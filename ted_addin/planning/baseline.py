@@ -1,0 +1,175 @@
+"""What every scenario starts from: Baseline's drivers, and a model and an emission factor for each mode."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ted_addin.data.table import LABELS, MODES, ROUNDING, Column, Floats, Paths, Table, interpolated
+from ted_addin.errors import TedError
+from ted_addin.models.anchored import Anchored, fit_anchored
+from ted_addin.models.factor import default_factor, emission_factor, estimate_factor, fuel
+from ted_addin.planning.drivers import project_drivers, responses
+from ted_addin.settings import Settings
+
+UNALLOCATED = "unallocated"  # what a Total column holds beyond the modes
+_SAME_FUELS = 1.1  # a Total CO2 further above the IPCC estimate than this covers more than the listed modes
+
+
+@dataclass(frozen=True)
+class Account:
+    """One mode. `scale` turns its column into Mtoe; a CO2 column is taken as the fuel that it implies."""
+
+    mode: str
+    column: Column
+    model: Anchored
+    scale: float
+    factor: float = 1.0
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """`rest` is the unallocated share, on top of the accounts' sum of `rest_of` (energy or co2)."""
+
+    table: Table
+    quantity: str
+    settings: Settings
+    paths: Paths
+    responses: Mapping[str, Mapping[str, float]]
+    accounts: tuple[Account, ...]
+    rest: float
+    rest_of: str
+
+    @property
+    def years(self) -> Floats:
+        """The base year, then the projected ones."""
+        return self.paths.years[self.table.observed - 1 :].astype(float)
+
+    @property
+    def has_unit(self) -> bool:
+        return self.accounts[0].column.scale is not None
+
+
+def default_to_year(table: Table) -> int:
+    last = int(table.years[-1])
+    return last if last > table.base_year else max(2035, table.base_year + 10)
+
+
+def last_known(values: Floats, otherwise: float) -> float:
+    known = values[np.isfinite(values)]
+    return float(known[-1]) if len(known) else otherwise
+
+
+def _beyond(total: Floats, modes: Floats) -> float:
+    """The latest excess of a total over its modes, as a fraction of them. Rounding is none."""
+    excess = last_known(total / modes, 1.0) - 1
+    return excess if excess > ROUNDING else 0.0
+
+
+def _modelled(table: Table, quantity: str) -> list[Column]:
+    """The columns that `anchored` runs on: energy, and for CO2 also the modes that have no energy."""
+    energy = table.parts("energy")
+    if quantity == "energy":
+        if not energy:
+            raise TedError(
+                "Data has no energy values. Add a column such as 'Road energy (ktoe)', or use CO2_PREDICT."
+            )
+        return energy
+    co2 = table.parts("co2")
+    by_mode = {c.mode: c for c in (*co2, *energy) if c.mode in MODES}
+    return [by_mode[mode] for mode in MODES if mode in by_mode] or energy or co2
+
+
+def observed_co2(table: Table, account: Account) -> Floats:
+    """A mode's CO2 up to the base year: as typed, and from its observed energy where the inventory ends."""
+    column = table.find("co2", account.mode)
+    typed = table.history(column) * (column.scale or 1.0) if column else np.full(table.observed, np.nan)
+    if account.column.quantity == "co2":
+        return typed
+    after = np.arange(table.observed) > np.flatnonzero(np.isfinite(typed)).max(initial=-1)
+    return np.where(after, fuel(table, account.mode) * account.factor, typed)
+
+
+def _matched_to_total(table: Table, accounts: list[Account], settings: Settings) -> tuple[list[Account], float]:
+    """Modes without CO2 of their own share what Total CO2 leaves; any more than that is unallocated."""
+    stated = table.find("co2", "total")
+    assert stated is not None
+    total = table.history(stated) * stated.required_scale()
+    inventoried = {c.mode for c in table.parts("co2")}
+    each = {a.mode: observed_co2(table, a) for a in accounts}
+    lacking = [m for m in each if m not in inventoried and getattr(settings, f"{m}_factor") is None]
+    if lacking:
+        left = total - sum(each[mode] for mode in each if mode not in lacking)
+        assumed = np.sum([each[mode] for mode in lacking], axis=0)
+        usable = table.fit_years & (left > 0) & (assumed > 0)
+        typical = default_factor("total")
+        years = table.years[: table.observed]
+        if usable.any():
+            ratio = estimate_factor(years[usable], left[usable], assumed[usable] / typical) / typical
+            if ratio <= _SAME_FUELS:
+                return [replace(a, factor=a.factor * ratio) if a.mode in lacking else a for a in accounts], 0.0
+    return accounts, _beyond(total, np.sum(list(each.values()), axis=0))
+
+
+def build_baseline(
+    table: Table, quantity: str, to_year: int, settings: Settings, frozen: Sequence[Anchored] = ()
+) -> Baseline:
+    """Fit each mode, unless a `frozen` model is given for it, and project the drivers.
+
+    Paths run at least to the table's last row, so that `to_year` cannot change an earlier year.
+    """
+    if to_year <= table.base_year:
+        raise TedError(f"The year {to_year} is not after the base year, {table.base_year}. Type a later one.")
+    columns = _modelled(table, quantity)
+    given = {model.target: model for model in frozen}
+    accounts = []
+    for column, scale in zip(columns, table.scales(columns), strict=True):
+        mode, factor = str(column.mode), 1.0
+        if column.quantity == "co2":
+            factor = default_factor(mode)
+            scale /= factor
+        elif quantity == "co2":
+            column.required_scale()
+            factor = emission_factor(table, mode, settings)
+        model = given.get(column.header) or fit_anchored(table, column, settings)
+        accounts.append(Account(mode, column, model, scale, factor))
+
+    rest, rest_of = 0.0, "energy"
+    if accounts[0].mode != "total":
+        stated_co2 = table.find("co2", "total") if quantity == "co2" else None
+        if stated_co2 and np.isfinite(table.history(stated_co2)).any():
+            (accounts, rest), rest_of = _matched_to_total(table, accounts, settings), "co2"
+        elif table.find("energy", "total") and all(c.quantity == "energy" for c in columns):
+            modes = np.sum([table.history(c) * c.required_scale() for c in columns], axis=0)
+            rest = _beyond(table.total("energy").values[: table.observed], modes)
+
+    drivers = [
+        c for c in table.columns if c.quantity not in (*LABELS, "electricity") and np.isfinite(c.values).any()
+    ]
+    paths = project_drivers(table, max(to_year, int(table.years[-1])), settings, drivers)
+    return Baseline(
+        table, quantity, settings, paths, responses(table, settings), tuple(accounts), rest, rest_of
+    )
+
+
+def modelled_energy(table: Table, account: Account, paths: Paths) -> Floats:
+    """A mode's energy in all of `paths.years`: observed, then from its model on these drivers."""
+    observed = np.full(len(paths.years), np.nan)
+    observed[: table.observed] = table.history(account.column)
+    after = np.arange(len(observed)) > np.flatnonzero(np.isfinite(observed))[-1]
+    return np.where(after, account.model.predict(paths), observed) * account.scale
+
+
+def electricity(table: Table, account: Account, energy: Floats) -> Floats:
+    """A mode's electricity, beside its `energy` from the base year on. Its share holds unless it is typed."""
+    column = table.find("electricity", account.mode)
+    if column is None or account.column.quantity == "co2":
+        return np.zeros_like(energy)
+    base = table.observed - 1
+    typed = column.values * column.required_scale()
+    total = table.history(account.column) * account.column.required_scale()
+    share = np.full(len(energy), np.nan)
+    share[: len(typed) - base] = typed[base:] / energy[: len(typed) - base]
+    share[0] = last_known(interpolated(typed[: base + 1]) / total, 0.0)
+    share = interpolated(share)
+    return energy * np.minimum(np.where(np.isfinite(share), share, last_known(share, 0.0)), 1)

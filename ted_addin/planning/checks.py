@@ -1,0 +1,63 @@
+"""Doubts about scenarios, and about typed values that no projection uses."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ted_addin.data.checks import Finding
+from ted_addin.data.table import LABELS, Table
+from ted_addin.planning.accounting import Ledger
+from ted_addin.planning.baseline import default_to_year
+from ted_addin.planning.network import ACTIVITY_NAMES
+from ted_addin.planning.projection import prepare
+from ted_addin.planning.scenarios import SEGMENTS, Measure, Scenario
+from ted_addin.settings import Settings
+
+
+def _measure_doubts(measure: Measure, ledger: Ledger, base_year: int) -> Iterator[str]:
+    network, (end, _, value, _) = ledger.network, measure.milestones[-1]
+    if end <= base_year and measure.lever != "share":
+        yield f"It ends in {end}, so Data already holds its effect and it changes nothing."
+    if measure.lever not in ("share", "shift"):
+        return
+    for mode, segment in network.slots(measure):
+        if measure.lever == "share":
+            activity = ledger.activity[0, :, segment, max(end - base_year, 0)]
+            share = activity[mode] / sum(activity[m] for m, s in network.columns if s == segment)
+            if value < share:
+                yield (
+                    f"Its {SEGMENTS[segment]} share of {value:.2%} is below Baseline's {share:.2%}, so "
+                    f"traffic leaves {measure.mode}. Shares are among Data's modes only."
+                )
+        elif network.modes[mode] in ("road", "rail") and (mode, 1 - segment) not in network.columns:
+            yield (
+                f"Data has no {network.modes[mode]} {ACTIVITY_NAMES[1 - segment]}, so all its energy "
+                f"counts as {SEGMENTS[segment]}. Add the column if the energy covers both."
+            )
+
+
+def check_scenarios(table: Table, scenarios: Sequence[Scenario], settings: Settings) -> Iterator[Finding]:
+    """Raises TedError for whatever a projection would refuse."""
+    measures = {measure: None for scenario in scenarios for measure in scenario.measures}
+    to_year = max([default_to_year(table), *(measure.milestones[-1].end for measure in measures)])
+    quantity = "co2" if any(c.scale for c in (*table.parts("energy"), *table.parts("co2"))) else "energy"
+    quantity = quantity if table.parts("energy") else "co2"
+    projection = prepare(table, quantity, "factor", to_year, settings, scenarios).run(scenarios)
+    for measure in measures:
+        for doubt in _measure_doubts(measure, projection.ledger, table.base_year):
+            where = f"Scenarios row {measure.milestones[-1].row} ({measure.label})"
+            yield Finding("warning", "Scenarios", measure.milestones[-1].end, f"{where}: {doubt}")
+    totals = projection.total()
+    for scenario, total in zip(scenarios[1:], totals[1:], strict=True):
+        if np.allclose(total, totals[0], rtol=1e-9):
+            message = (
+                f"'{scenario.name}' gives the same {LABELS[quantity]} as Baseline. Check its values and years."
+            )
+            yield Finding("warning", "Scenarios", None, message)
+    for column in table.parts("energy"):
+        for name, values in column.scenarios.items():
+            if len(years := table.years[np.isfinite(values)]):
+                message = (
+                    f"Energy typed for '{name}' is not used: it is a result. Type activity, or use a lever."
+                )
+                yield Finding("warning", column.header, int(years[0]), message)

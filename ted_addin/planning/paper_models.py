@@ -1,0 +1,96 @@
+"""Scenarios under a paper's form or learner: the accounting moves all of the model's inputs together."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths
+from ted_addin.planning.accounting import Ledger, ratio, whole_paths
+from ted_addin.planning.baseline import Baseline, last_known, modelled_energy
+from ted_addin.planning.drivers import project_drivers
+from ted_addin.planning.own_paths import typed_path
+from ted_addin.planning.scenarios import Scenario
+
+_JUMP = 0.05  # a first-year change beyond this is worth a note
+_NO_EFFECT = 1e-6
+
+
+class PaperModel(Protocol):
+    @property
+    def drivers(self) -> tuple[str, ...]: ...
+
+    @property
+    def ranges(self) -> Mapping[str, tuple[float, float]]: ...
+
+    def predict(self, paths: Paths) -> Floats: ...
+
+
+def model_inputs(
+    baseline: Baseline, ledger: Ledger, scenarios: Sequence[Scenario], headers: Sequence[str]
+) -> Paths:
+    """The columns `headers` under each scenario, from the table's first year on."""
+    table, network, base = baseline.table, ledger.network, baseline.table.observed - 1
+    columns = [c for c in table.columns if c.header in headers]
+    extra = [c for c in columns if c.header not in baseline.paths.values]
+    known = project_drivers(table, int(baseline.paths.years[-1]), baseline.settings, extra).values
+    known = {**known, **baseline.paths.values}
+    for account in baseline.accounts:
+        known[account.column.header] = modelled_energy(table, account, baseline.paths) / account.scale
+
+    def of(column: Column, by_mode: Floats) -> Floats:
+        """A mode's own amounts, or those of all modes for a total or a mode without an account."""
+        if column.mode in network.modes[: network.accounted]:
+            return by_mode[..., network.modes.index(column.mode), :]
+        return by_mode.sum(axis=-2)
+
+    future = {}
+    for column in columns:
+        path = known[column.header][base:]
+        if column.quantity in ("energy", "electricity"):
+            amounts = ledger.energy if column.quantity == "energy" else ledger.electricity
+            path = of(column, amounts.sum(axis=2)) / (column.scale or 1.0)
+        elif column.quantity == "co2":
+            unlevered = of(column, ledger.unlevered)
+            start = path * ratio(unlevered, of(column, ledger.untouched), 1)
+            for index, scenario in enumerate(scenarios):
+                if (typed := typed_path(table, column, scenario, start[index])) is not None:
+                    start[index] = typed
+            path = start * ratio(of(column, ledger.fossil.sum(axis=2)), unlevered, 1)
+        elif column.mode == "total" and column.quantity in ACTIVITIES and "total" not in network.modes:
+            modes = [c for c in network.columns.values() if c.quantity == column.quantity]
+            after = sum((ledger.drivers[c.header] * (c.scale or 1.0) for c in modes), np.zeros(len(path)))
+            before = sum((known[c.header][base:] * (c.scale or 1.0) for c in modes), np.zeros(len(path)))
+            path = path * ratio(after, before, 1) if modes else ledger.drivers[column.header]
+        else:
+            path = ledger.drivers[column.header]
+        future[column.header] = np.broadcast_to(path, (len(scenarios), len(baseline.years)))
+    return whole_paths(Paths(baseline.paths.years, known), future)
+
+
+def doubts(
+    model: PaperModel, inputs: Paths, names: Sequence[str], result: Floats, physical: Floats, history: Floats
+) -> list[list[str]]:
+    """What needs saying about each projected year of `result`. `physical` is the answer by accounting."""
+    count, first = result.shape[1], len(history)
+    notes: list[list[str]] = [[] for _ in range(count)]
+
+    def note(flags: Floats, subjects: Sequence[str], words: str) -> None:
+        for year in np.flatnonzero(flags.any(axis=0)):
+            listed = [subjects[index] for index in np.flatnonzero(flags[:, year])]
+            more = f" and {len(listed) - 3} more" if len(listed) > 3 else ""
+            notes[year].append(f"{words}: {', '.join(listed[:3])}{more}")
+
+    note(result < 0, names, "Negative value")
+    start = last_known(history, 0.0)
+    if start > 0 and abs(jump := result[0, 0] / start - 1) > _JUMP:
+        notes[0].append(f"Jumps {jump:+.0%} off the base year")
+    effect, expected = result - result[0], physical - physical[0]
+    clear = np.minimum(np.abs(effect), np.abs(expected)) > _NO_EFFECT * physical[0]
+    note(clear & (effect * expected < 0), names, "Effect has the wrong sign")
+    outside = np.zeros((len(model.ranges), count))
+    for row, (header, (low, high)) in zip(outside, model.ranges.items(), strict=True):
+        values = np.atleast_2d(inputs.values[header])[:, first : first + count]
+        row[:] = ((values < low) | (values > high)).any(axis=0)
+    note(outside, list(model.ranges), "Outside the training range")
+    return notes
