@@ -1,1 +1,28 @@
-"""The `ted` command."""
+"""The `ted` command. Exit status: 0 on success, 1 when a result failed, 2 on a wrong call."""
+
+import os
+import sys
+from collections.abc import Sequence
+from io import TextIOWrapper
+
+from ted_addin.cli.parser import parse
+from ted_addin.errors import PREFIX, TedError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes have no Turkish letters
+    call = parse(arguments)
+    from ted_addin.cli import commands  # only now, so that --help does not wait for numpy
+
+    try:
+        return int(getattr(commands, call.handler)(call))
+    except TedError as error:
+        print(PREFIX + str(error), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `ted project FILE | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,4 +1,8 @@
-"""The example tables. `road_rail_*` are Tables 1, 8 and 10 of the energy paper (see the README's credits)."""
+"""The example tables.
+
+`road_rail_history`, `_trend` and `_shift` are Tables 1, 8 and 10 of the energy paper (see the README's
+credits). `synthetic_data` describes no real country: it is random walks with plausible sizes.
+"""
 
 import csv
 from importlib.resources import files

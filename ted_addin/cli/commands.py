@@ -1,0 +1,136 @@
+"""What each subcommand does. Each returns whether anything failed, and imports only what it needs."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ted_addin import examples
+from ted_addin.cli.printing import print_table, say
+from ted_addin.errors import PREFIX, TedError
+from ted_addin.files import Inputs, read_inputs, read_rows
+
+
+def _inputs(path: Path, call: Namespace) -> Inputs:
+    inputs = read_inputs(path, call.sheet)
+    return replace(inputs, scenarios=read_rows(call.scenarios)) if vars(call).get("scenarios") else inputs
+
+
+def _write(path: Path, content: bytes) -> None:
+    from ted_addin.batch.saving import write_atomically
+
+    write_atomically(path, content)
+    say(f"Wrote {path}")
+
+
+def _report_outcome(notes: list[str], failures: list[str], prefix: str = "") -> bool:
+    for message in (*notes, *failures):
+        say(prefix + message)
+    return bool(failures)
+
+
+def function(call: Namespace) -> bool:
+    from ted_addin.sheet.call import evaluate
+
+    inputs = _inputs(call.file, call)
+    given = vars(call) | {"data": inputs.data, "scenarios": inputs.scenarios}
+    if given.get("model") and Path(call.model).suffix:
+        given["model"] = read_rows(Path(call.model))
+    arguments = [given[argument.name] for argument in call.function.arguments]
+    rows = evaluate(call.function.name, *arguments, inputs.settings, *call.options)
+    print_table(rows)
+    return call.function.name == "TED_CHECK" and any(row[0] == "error" for row in rows)
+
+
+def new(call: Namespace) -> bool:
+    from ted_addin.data.merge import clean_rows
+    from ted_addin.data.reader import read_table
+    from ted_addin.excel.workbook import new_workbook
+
+    if call.output.exists() and not call.force:
+        raise TedError(f"{call.output} exists already. Choose another name, or add --force to replace it.")
+    macros = call.output.suffix.lower() == ".xlsm"
+    if call.data:
+        inputs = _inputs(call.data, call)
+        content = new_workbook(macros, clean_rows(read_table(inputs.data)), inputs.scenarios, inputs.settings)
+    elif call.example == "synthetic":
+        content = new_workbook(macros, examples.load("synthetic_data"), examples.load("synthetic_scenarios"))
+    else:
+        content = new_workbook(macros)
+    _write(call.output, content)
+    return False
+
+
+def run(call: Namespace) -> bool:
+    from ted_addin.batch.many import run_files, summary
+
+    results = run_files(
+        call.books,
+        output=call.output,
+        in_place=call.in_place,
+        edits=call.set,
+        compare=call.compare,
+        values=call.values,
+        jobs=call.jobs,
+        scheduler=call.scheduler,
+    )
+    if table := summary(results) if len(results) > 1 else results[0].headline:
+        print_table(table)
+    for result in results:
+        _report_outcome(result.notes, result.failures, f"{result.path}: " * (len(results) > 1))
+    if len(results) == 1 and results[0].output:
+        say(f"Wrote {results[0].output}")
+    return any(result.failures for result in results)
+
+
+def import_(call: Namespace) -> bool:
+    from ted_addin.files import import_files
+
+    where = dict(pair.split("=", 1) for pair in call.where)
+    imported = import_files(call.files, call.country, call.sheet, where)
+    if not call.into:
+        print_table(imported)
+        return False
+    from ted_addin.batch.run import edit
+    from ted_addin.book.actions import import_data
+
+    try:
+        source = call.into.read_bytes()
+    except OSError as error:
+        raise TedError(f"Cannot read {call.into}: {error.strerror}.") from None
+    outcome = edit(source, lambda book: import_data(book, imported, call.overwrite))
+    _write(call.into, outcome.content)
+    return _report_outcome(outcome.notes, outcome.failures)
+
+
+def report(call: Namespace) -> bool:
+    from ted_addin.report.briefing import briefing
+
+    output = call.output or call.file.with_suffix(".html")
+    if output.suffix.lower() not in (".html", ".htm"):
+        call.parser.error("the report's name must end in .html")
+    inputs = _inputs(call.file, call)
+    page, failures = briefing(call.file.stem, inputs.data, inputs.scenarios, [inputs.settings, *call.options])
+    _write(output, page.encode())
+    return _report_outcome([], [PREFIX + failure for failure in failures])
+
+
+def install(call: Namespace) -> bool:
+    from ted_addin.excel.install import install
+
+    print(*install(call.to), sep="\n")
+    return False
+
+
+def uninstall(call: Namespace) -> bool:
+    from ted_addin.excel.install import uninstall
+
+    print(*uninstall(), sep="\n")
+    return False
+
+
+def doctor(call: Namespace) -> bool:
+    from ted_addin.excel.doctor import diagnose
+
+    rows = diagnose()
+    print_table(rows)
+    return any(row[1] == "failed" for row in rows)
