@@ -1,4 +1,5 @@
 """Transport energy demand and CO2 forecasts. The functions here work on pandas frames; see `api`."""
+# ruff: noqa: F405
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -11,16 +11,17 @@ from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+from pandas import DataFrame
 
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.merge import clean_rows
 from ted_addin.data.reader import read_table
 from ted_addin.errors import TedError as TedError
 from ted_addin.files import read_inputs
+from ted_addin.settings import as_options
 from ted_addin.sheet.call import evaluate
 from ted_addin.sheet.model_table import read_model_table
 
-Frame = pd.DataFrame
 Option = Cell | Iterable[Cell]
 
 
@@ -28,29 +29,29 @@ Option = Cell | Iterable[Cell]
 class Fit:
     """A fitted model. Pass it, or its `table`, to `project` as the model."""
 
-    coefficients: "pd.Series[float]"
-    metrics: "pd.Series[float]"
+    coefficients: pd.Series
+    metrics: pd.Series
     notes: list[str]
-    table: Frame
+    table: DataFrame
     _arguments: tuple[object, ...]
 
     def __repr__(self) -> str:
         return self.table.to_string(index=False)
 
     @property
-    def fitted(self) -> Frame:
+    def fitted(self) -> DataFrame:
         """Actual and fitted values, with their errors, by year."""
         return _frame(evaluate("TED_FIT", *self._arguments, "table=fitted"))
 
     @property
-    def convergence(self) -> Frame:
+    def convergence(self) -> DataFrame:
         return _frame(evaluate("TED_FIT", *self._arguments, "table=convergence"))
 
 
 def _rows(given: object) -> object:
     """A frame as cells, with its index as columns if that holds anything but row numbers."""
     frame = given.table if isinstance(given, Fit) else given
-    if not isinstance(frame, Frame):
+    if not isinstance(frame, DataFrame):
         return frame
     if any(frame.index.names):
         frame = frame.reset_index()
@@ -60,35 +61,25 @@ def _rows(given: object) -> object:
     return headers + frame.to_numpy(dtype=object, na_value=None).tolist()
 
 
-def _options(options: Mapping[str, Option]) -> Rows:
-    return [
-        [
-            key,
-            ", ".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value,
-        ]
-        for key, value in options.items()
-    ]
-
-
-def _frame(rows: Rows) -> Frame:
-    frame = Frame(rows[1:], columns=rows[0])
+def _frame(rows: Rows) -> DataFrame:
+    frame = DataFrame(rows[1:], columns=rows[0])
     return frame.set_index("Year") if rows[0][0] == "Year" else frame
 
 
-def _call(name: str, arguments: Iterable[object], options: Mapping[str, Option]) -> Frame:
-    return _frame(evaluate(name, *map(_rows, arguments), _options(options)))
+def _call(name: str, arguments: Iterable[object], options: Mapping[str, Option]) -> DataFrame:
+    return _frame(evaluate(name, *map(_rows, arguments), as_options(options)))
 
 
-def read(path: str | PathLike[str], sheet: str | None = None) -> Frame:
+def read(path: str | PathLike[str], sheet: str | None = None) -> DataFrame:
     """The Data table of a CSV file or workbook, however it is laid out, as a clean frame."""
     return _frame(clean_rows(read_table(read_inputs(Path(path), sheet).data)))
 
 
-def fit(data: Frame, form: str | None = None, optimizer: str | None = None, **options: Option) -> Fit:
+def fit(data: DataFrame, form: str | None = None, optimizer: str | None = None, **options: Option) -> Fit:
     """TED_FIT."""
     if "table" in options:
         raise TedError("In Python, take the result's .fitted or .convergence in place of option table.")
-    arguments = (_rows(data), form, optimizer, _options(options))
+    arguments = (_rows(data), form, optimizer, as_options(options))
     rows = evaluate("TED_FIT", *arguments)
     saved = read_model_table(rows)
     coefficients, metrics = (
@@ -99,66 +90,70 @@ def fit(data: Frame, form: str | None = None, optimizer: str | None = None, **op
 
 
 def project(
-    data: Frame,
-    scenarios: Frame | None = None,
+    data: DataFrame,
+    scenarios: DataFrame | None = None,
     to_year: int | None = None,
-    model: str | Fit | Frame | None = None,
+    model: str | Fit | DataFrame | None = None,
     **options: Option,
-) -> Frame:
+) -> DataFrame:
     """TED_PROJECT: energy by year, a column for each scenario."""
     return _call("TED_PROJECT", (data, scenarios, to_year, model), options)
 
 
 def co2_predict(
-    data: Frame,
-    scenarios: Frame | None = None,
+    data: DataFrame,
+    scenarios: DataFrame | None = None,
     to_year: int | None = None,
     model: str | None = None,
     **options: Option,
-) -> Frame:
+) -> DataFrame:
     """CO2_PREDICT: CO2 by year, a column for each scenario."""
     return _call("CO2_PREDICT", (data, scenarios, to_year, model), options)
 
 
-def co2_fit(data: Frame, mode: str | None = None, **options: Option) -> Frame:
+def co2_fit(data: DataFrame, mode: str | None = None, **options: Option) -> DataFrame:
     """CO2_FIT: the errors of each CO2 model on each split."""
     return _call("CO2_FIT", (data, mode), options)
 
 
 def drivers(
-    data: Frame, scenarios: Frame | None = None, to_year: int | None = None, **options: Option
-) -> Frame:
+    data: DataFrame, scenarios: DataFrame | None = None, to_year: int | None = None, **options: Option
+) -> DataFrame:
     """TED_DRIVERS: drivers, modal splits and intensities by scenario and year."""
     return _call("TED_DRIVERS", (data, scenarios, to_year), options)
 
 
-def backtest(data: Frame, **options: Option) -> Frame:
+def backtest(data: DataFrame, **options: Option) -> DataFrame:
     """TED_BACKTEST: rolling-origin MAPE by model and horizon."""
     return _call("TED_BACKTEST", (data,), options)
 
 
-def compare(data: Frame, **options: Option) -> Frame:
+def compare(data: DataFrame, **options: Option) -> DataFrame:
     """TED_COMPARE: each form and optimizer over repeated runs."""
     return _call("TED_COMPARE", (data,), options)
 
 
-def check(data: Frame, scenarios: Frame | None = None, **options: Option) -> Frame:
+def check(data: DataFrame, scenarios: DataFrame | None = None, **options: Option) -> DataFrame:
     """TED_CHECK: how each column was read, and each doubt."""
     return _call("TED_CHECK", (data, scenarios), options)
 
 
 def target(
-    data: Frame, scenarios: Frame, scenario: str, year: int, target: float | str, **options: Option
-) -> Frame:
+    data: DataFrame, scenarios: DataFrame, scenario: str, year: int, target: float | str, **options: Option
+) -> DataFrame:
     """TED_TARGET: the gap to a target, and the Value with which each row would close it."""
     return _call("TED_TARGET", (data, scenarios, scenario, year, target), options)
 
 
-def explain(data: Frame, scenarios: Frame | None, scenario: str, year: int, **options: Option) -> Frame:
+def explain(
+    data: DataFrame, scenarios: DataFrame | None, scenario: str, year: int, **options: Option
+) -> DataFrame:
     """TED_EXPLAIN: the saving by measure, and the change since the base year by cause."""
     return _call("TED_EXPLAIN", (data, scenarios, scenario, year), options)
 
 
-def sensitivity(data: Frame, scenarios: Frame | None, scenario: str, year: int, **options: Option) -> Frame:
+def sensitivity(
+    data: DataFrame, scenarios: DataFrame | None, scenario: str, year: int, **options: Option
+) -> DataFrame:
     """TED_SENSITIVITY: the low and high result for each driver and assumption."""
     return _call("TED_SENSITIVITY", (data, scenarios, scenario, year), options)

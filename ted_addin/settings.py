@@ -1,7 +1,7 @@
 """Every option and assumption, with its default, unit and source, in one schema."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -193,3 +193,14 @@ def parse_settings(options: Iterable[Cell | Rows]) -> Settings:
             else:
                 chosen[key] = parse(f"Option {key}", value)
     return Settings(**chosen)
+
+
+def as_options(values: Mapping[str, Any]) -> Rows:
+    """Python values as the key-value range that `parse_settings` reads."""
+    return [
+        [
+            key,
+            ", ".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value,
+        ]
+        for key, value in values.items()
+    ]

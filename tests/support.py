@@ -8,6 +8,7 @@ import pytest
 from ted_addin.sheet.call import call, failure
 
 ROOT = Path(__file__).parents[1]
+SCENARIO_HEADER = ["Scenario", "Lever", "Mode", "To mode", "Segment", "Value", "Start year", "End year"]
 
 
 def shared(name):
@@ -22,6 +23,11 @@ def shared_rows(name):
     with shared(name).open(encoding="utf-8", newline="") as file:
         header, *body = csv.reader(file)
     return [header, *([float(cell) if cell else None for cell in row] for row in body)]
+
+
+def scenario_table(*lines):
+    """A Scenarios table from lines such as 'A,shift,road,rail,,5%'."""
+    return [SCENARIO_HEADER, *([cell or None for cell in (line + "," * 8).split(",")[:8]] for line in lines)]
 
 
 def by_header(rows):

@@ -102,10 +102,10 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
             activity[(index, *slot)] = path * (column.scale or 1.0)
     as_fuel = (activity * intensity).sum(axis=2)
     for mode, account in enumerate(baseline.accounts):
-        if column := table.find("electricity", account.mode):
-            per_unit = settings.electric_ratio * column.required_scale()
+        if typed := table.find("electricity", account.mode):
+            per_unit = settings.electric_ratio * typed.required_scale()
             start = as_fuel[:, mode] * electrified[:, mode] / per_unit
-            for index, path in own_paths(baseline, scenarios, column, start).items():
+            for index, path in own_paths(baseline, scenarios, typed, start).items():
                 electrified[index, mode] = np.minimum(ratio(path * per_unit, as_fuel[index, mode], 0), 1)
 
     remaining = levers.remaining

@@ -117,8 +117,8 @@ def _share_path(measure: Measure, years: Floats, baseline: Floats) -> Floats:
     start = int(max(knots[0], years[0]))
     ahead = [(year, value) for year, value in zip(knots[1:], values[1:], strict=True) if year > start]
     level = float(np.interp(start, years, baseline))
-    path = np.interp(years, *zip((start, level), *(ahead or [(start + 1, values[-1])]), strict=True))
-    return np.where(years > start, path, np.nan)
+    corners = np.array([(start, level), *(ahead or [(start + 1, values[-1])])])
+    return np.where(years > start, np.interp(years, corners[:, 0], corners[:, 1]), np.nan)
 
 
 def with_shares(network: Network, levers: Levers, activity: Floats, before: Floats, years: Floats) -> Floats:

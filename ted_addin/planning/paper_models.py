@@ -75,9 +75,9 @@ def doubts(
     count, first = result.shape[1], len(history)
     notes: list[list[str]] = [[] for _ in range(count)]
 
-    def note(flags: Floats, subjects: Sequence[str], words: str) -> None:
+    def note(flags: np.ndarray, subjects: Sequence[str], words: str) -> None:
         for year in np.flatnonzero(flags.any(axis=0)):
-            listed = [subjects[index] for index in np.flatnonzero(flags[:, year])]
+            listed = [subjects[index] for index in np.flatnonzero(flags[:, year]).tolist()]
             more = f" and {len(listed) - 3} more" if len(listed) > 3 else ""
             notes[year].append(f"{words}: {', '.join(listed[:3])}{more}")
 

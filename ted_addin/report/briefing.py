@@ -1,7 +1,8 @@
-"""One offline HTML page that briefs a reader on a plan. Every number comes from a worksheet function."""
+"""One offline HTML page that briefs a reader on a plan."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from jinja2 import Environment, PackageLoader
@@ -9,91 +10,65 @@ from jinja2 import Environment, PackageLoader
 from ted_addin import __version__, cells
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.reader import read_table
-from ted_addin.data.table import LABELS, Floats, Table
-from ted_addin.data.units import result_unit
+from ted_addin.data.table import LABELS
 from ted_addin.errors import TedError
-from ted_addin.models.factor import emission_factor
-from ted_addin.planning.scenarios import BASELINE, read_scenarios, scenario_named
+from ted_addin.planning.baseline import build_baseline
+from ted_addin.planning.scenarios import BASELINE, scenario_named
 from ted_addin.report import charts
-from ted_addin.settings import SPECS, Settings, parse_settings
-from ted_addin.sheet.call import evaluate
+from ted_addin.report.plan import DEFAULT_MODELS, Plan
+from ted_addin.settings import SPECS, Settings, as_options, parse_settings
 
-_FUNCTIONS = {"energy": ("TED_PROJECT", "anchored"), "co2": ("CO2_PREDICT", "factor")}
 _TITLES = {"energy": "Energy", "co2": "CO2"}
 _MAX_BARS = 12
 
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    caption: str
-    chart: str = ""
+Figure = tuple[str, str]  # a caption and its chart
 
 
-@dataclass(frozen=True)
-class _Plan:
-    data: Rows
-    scenarios: Rows | None
-    options: Sequence[Cell | Rows]
-    table: Table
-    settings: Settings
-
-    def unit(self, quantity: str) -> str:
-        known = (self.table.parts(quantity) or self.table.parts("energy"))[0].scale is not None
-        return result_unit(quantity, self.settings, known)[0]
-
-    def spill(self, name: str, *arguments: Cell, **options: Cell) -> Rows:
-        pairs = [[key, value] for key, value in options.items()]
-        return evaluate(name, self.data, self.scenarios, *arguments, *self.options, pairs)
-
-    def paths(
-        self, quantity: str, default_model: bool = False, **options: Cell
-    ) -> tuple[Floats, dict[str, Floats], str]:
-        """The years, each column, and the last thing that the Note column says."""
-        name, model = _FUNCTIONS[quantity]
-        history = quantity == "energy" or self.settings.emissions == "tailpipe"
-        rows = self.spill(name, None, model if default_model else None, history=history, **options)
-        columns = {str(header): values for header, *values in zip(*rows, strict=True)}
-        notes = columns.pop("Note") if any(isinstance(row[-1], str) for row in rows[1:]) else []
-        numbers = {header: np.array(values, dtype=float) for header, values in columns.items()}
-        return numbers.pop("Year"), numbers, str(notes[-1] or "") if notes else ""
+def _shown(value: Cell) -> str:
+    if not isinstance(value, float):
+        return cells.text(value)
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:#.4g}"
 
 
-def _by_scenario(plan: _Plan, quantity: str) -> tuple[str, str]:
-    years, series, note = plan.paths(quantity)
+def _by_scenario(plan: Plan, quantity: str) -> Figure:
+    series = plan.series(quantity)
     model = plan.settings.form if quantity == "energy" else plan.settings.co2_model
-    caption = f"Model: {model}. The grey years are observed." + f" {note}." * bool(note)
-    return caption, charts.over_time(years, series, plan.unit(quantity), plan.table.base_year)
+    caption = f"By the {model} model. The grey years are observed." + f" {series.note}." * bool(series.note)
+    return caption, charts.over_time(series.years, series.columns, plan.unit(quantity), plan.table.base_year)
 
 
-def _by_mode(plan: _Plan, quantity: str, scenario: str) -> tuple[str, str]:
-    years, series, _ = plan.paths(quantity, True, by="mode", scenario=scenario)
-    series = {header.removeprefix(scenario).strip().title(): path for header, path in series.items()}
-    chart = charts.over_time(years, series, plan.unit(quantity), plan.table.base_year, stacked=True)
-    return f"{scenario}, by the {_FUNCTIONS[quantity][1]} model.", chart
+def _by_mode(plan: Plan, quantity: str, scenario: str) -> Figure:
+    series = plan.series(quantity, DEFAULT_MODELS[quantity], by="mode", scenario=scenario)
+    modes = {header.removeprefix(scenario).strip().title(): path for header, path in series.columns.items()}
+    chart = charts.over_time(series.years, modes, plan.unit(quantity), plan.table.base_year, stacked=True)
+    return f"{scenario}, by the {DEFAULT_MODELS[quantity]} model.", chart
 
 
-def _uncertainty(plan: _Plan, quantity: str) -> tuple[str, str]:
-    years, series, _ = plan.paths(quantity, True, interval=80, scenario=BASELINE)
-    central, low, high = series.values()
+def _uncertainty(plan: Plan, quantity: str) -> Figure:
+    series = plan.series(quantity, DEFAULT_MODELS[quantity], interval=80, scenario=BASELINE)
+    central, low, high = series.columns.values()
     unit = plan.unit(quantity)
     caption = (
-        f"Baseline by the {_FUNCTIONS[quantity][1]} model, with its 80% band: {_number(low[-1])} to "
-        f"{_number(high[-1])} {unit} in {years[-1]:.0f}. The band comes from the errors of past forecasts."
+        f"Baseline by the {DEFAULT_MODELS[quantity]} model, with its 80% band: {_shown(low[-1])} to "
+        f"{_shown(high[-1])} {unit} in {series.years[-1]:.0f}. It comes from the errors of past forecasts."
     )
-    return caption, charts.over_time(years, {BASELINE: central}, unit, plan.table.base_year, band=(low, high))
+    return caption, charts.over_time(
+        series.years, {BASELINE: central}, unit, plan.table.base_year, band=(low, high)
+    )
 
 
-def _savings(plan: _Plan, quantity: str, scenario: str, year: int) -> tuple[str, str]:
-    rows = plan.spill("TED_EXPLAIN", scenario, year, quantity=quantity)
-    found = {str(name): float(str(value)) for section, name, value in rows if section == "saving"}
-    names = sorted(found, key=lambda name: -abs(found[name]))[:_MAX_BARS]
-    unit, values = plan.unit(quantity), np.array([found[name] for name in names])
-    caption = f"{scenario} saves {_number(sum(found.values()))} {unit} against Baseline in {year}."
-    return caption, charts.bars(names, np.zeros(len(names)), values, f"{unit} saved", 0) if names else ""
+def _savings(plan: Plan, quantity: str, scenario: str, year: int) -> Figure:
+    rows = [row for row in plan.spill("TED_EXPLAIN", scenario, year, quantity=quantity) if row[0] == "saving"]
+    if not rows:
+        return f"{scenario} has no measures of its own.", ""
+    saved, unit = np.array([row[2] for row in rows], dtype=float), plan.unit(quantity)
+    largest = np.argsort(-np.abs(saved))[:_MAX_BARS]
+    names = [str(rows[at][1]) for at in largest]
+    caption = f"{scenario} saves {_shown(saved.sum())} {unit} against Baseline in {year}."
+    return caption, charts.bars(names, np.zeros(len(names)), saved[largest], f"{unit} saved", 0)
 
 
-def _sensitivity(plan: _Plan, quantity: str, scenario: str, year: int) -> tuple[str, str]:
+def _sensitivity(plan: Plan, quantity: str, scenario: str, year: int) -> Figure:
     rows = plan.spill("TED_SENSITIVITY", scenario, year, quantity=quantity)[1 : _MAX_BARS + 1]
     low, high, _, central = np.array([row[1:5] for row in rows], dtype=float).T
     names = [f"{row[0]} ({row[5]})" for row in rows]
@@ -101,91 +76,90 @@ def _sensitivity(plan: _Plan, quantity: str, scenario: str, year: int) -> tuple[
     return caption, charts.bars(names, low, high, plan.unit(quantity), central[0])
 
 
-def _number(value: Cell) -> str:
-    if not isinstance(value, float):
-        return cells.text(value)
-    return "" if np.isnan(value) else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:#.4g}"
+def _headline(plan: Plan, year: int) -> Rows:
+    rows: Rows = [[name] for name in ("Scenario", *(scenario.name for scenario in plan.scenarios))]
+    for quantity in plan.quantities:
+        reference, *others = (path[-1] for path in plan.series(quantity).columns.values())
+        rows[0] += [f"{_TITLES[quantity]} {year}, {plan.unit(quantity)}".rstrip(", "), "Against Baseline"]
+        rows[1] += [reference, None]
+        for row, value in zip(rows[2:], others, strict=True):
+            row += [value, f"{value / reference - 1:+.1%}" if reference else None]
+    return rows
 
 
-def _assumptions(plan: _Plan) -> Iterator[list[Cell]]:
-    for key, spec in SPECS.items():
-        value, mode = getattr(plan.settings, key), key.removesuffix("_factor")
-        source = spec.source if value == getattr(Settings(), key) else "Typed in Settings"
-        if spec.source and value is None and (energy := plan.table.find("energy", mode)) and energy.scale:
-            value = emission_factor(plan.table, mode, plan.settings)
-            source = "Estimated from Data" if plan.table.find("co2", mode) else source
-            if plan.table.find("co2", "total") and not plan.table.find("co2", mode):
-                source += "; then scaled to match Total CO2, if that is near"
-        if value is not None and (spec.source or value != getattr(Settings(), key)):
-            shown = ", ".join(map(str, value)) if isinstance(value, tuple) else value
-            yield [key, shown, spec.unit, spec.help.split(". ")[0].rstrip("."), source]
+def _measures(plan: Plan) -> Rows:
+    rows: Rows = [["Measure", "What it is"]]
+    for scenario in plan.scenarios:
+        if scenario.name in scenario.sources:
+            rows.append([scenario.name, "has its own paths in Data"])
+        if included := [owner for owner in scenario.depths if owner not in (scenario.name, BASELINE)]:
+            rows.append([scenario.name, f"includes {', '.join(included)}"])
+        for measure in (m for m in scenario.measures if m.owner == scenario.name):
+            words = "a year to" if measure.lever == "growth" else "by"
+            rows.append(
+                [measure.label, ", ".join(f"{m.value * 100:g}% {words} {m.end}" for m in measure.milestones)]
+            )
+    return rows
+
+
+def _assumptions(plan: Plan, year: int) -> Rows:
+    """Every assumption in use, and every option that is not at its default."""
+    accounts = build_baseline(plan.table, plan.quantities[-1], year, plan.settings).accounts
+    factors = {f"{a.mode}_factor": a for a in accounts if a.column.quantity != plan.quantities[-1]}
+    rows: Rows = [["Setting", "Value", "Unit", "Meaning", "Source"]]
+    for (key, spec), (_, value) in zip(SPECS.items(), as_options(vars(plan.settings)), strict=True):
+        typed = getattr(plan.settings, key) != getattr(Settings, key)
+        source = "Typed in Settings" if typed else spec.source
+        if key in factors and not typed:
+            value = factors[key].factor
+            observed = plan.table.find("co2", factors[key].mode) or plan.table.find("co2", "total")
+            source = "Estimated from Data" if observed else source
+        if source and value is not None:
+            shown = f"{value:.4g}" if isinstance(value, float) else value
+            rows.append([key, shown, spec.unit, spec.help.split(". ")[0].rstrip("."), source])
+    return rows
 
 
 def briefing(
     title: str, data: Rows, scenarios: Rows | None, options: Sequence[Cell | Rows]
 ) -> tuple[str, list[str]]:
-    """The page, and the messages of the parts that failed. Option scenario picks the one looked at closely."""
-    settings = parse_settings(options)
-    table = read_table(data).configured(settings)
-    # The page sets the shape of each table itself.
-    shaping = ("scenario", "by", "interval", "step", "history", "table", "quantity")
-    kept = replace(settings, **{key: getattr(Settings(), key) for key in shaping})
-    pairs: Rows = [
-        [key, ", ".join(map(str, value)) if isinstance(value, tuple) else value]
-        for key, value in vars(kept).items()
-    ]
-    plan = _Plan(data, scenarios, [pairs], table, kept)
-    known = read_scenarios(scenarios, table)
-    energy = table.parts("energy")
-    quantities = ["energy"] * bool(energy) + ["co2"] * bool(table.parts("co2") or energy[0].scale)
-    main = settings.quantity if settings.quantity in quantities else quantities[-1]
+    """The page, and the messages of the parts that failed.
 
-    headline: Rows = [["Scenario"], *([scenario.name] for scenario in known)]
-    for quantity in quantities:
-        years, series, _ = plan.paths(quantity)
-        year, reference = int(years[-1]), series[BASELINE][-1]
-        headline[0] += [f"{_TITLES[quantity]} {year} {plan.unit(quantity)}", "Against Baseline"]
-        for row, path in zip(headline[1:], series.values(), strict=True):
-            row += [path[-1], f"{path[-1] / reference - 1:+.1%}" if reference and row[0] != BASELINE else None]
-        if quantity == main:
-            lowest = min(list(series)[1:] or series, key=lambda name: series[name][-1])
-    focus = scenario_named(known, settings.scenario or lowest).name
-
-    label = LABELS[main]
-    parts: dict[str, Callable[[], tuple[str, str]]] = {
-        **{f"{_TITLES[q]} by scenario": lambda q=q: _by_scenario(plan, q) for q in quantities},  # type: ignore[misc]
-        f"{_TITLES[main]} by mode": lambda: _by_mode(plan, main, focus),
-        f"How uncertain {label} is": lambda: _uncertainty(plan, main),
-        **({"Savings by measure": lambda: _savings(plan, main, focus, year)} if focus != BASELINE else {}),
-        "What matters most": lambda: _sensitivity(plan, main, focus, year),
+    Options quantity and scenario pick what is looked at closely: by default CO2, in the lowest scenario.
+    """
+    asked = parse_settings(options)
+    settings = replace(asked, scenario=None, by=None, interval=None, step=1, table=None)
+    plan = Plan(data, scenarios, read_table(data).configured(settings), settings)
+    quantity = asked.quantity or plan.quantities[-1]
+    series = plan.series(quantity)
+    year = int(series.years[-1])
+    lowest = min(list(series.columns)[1:] or series.columns, key=lambda name: series.columns[name][-1])
+    focus = scenario_named(plan.scenarios, asked.scenario or lowest).name
+    parts: dict[str, Callable[[], Figure]] = {
+        **{f"{_TITLES[each]} by scenario": partial(_by_scenario, plan, each) for each in plan.quantities},
+        f"{_TITLES[quantity]} by mode": partial(_by_mode, plan, quantity, focus),
+        f"How uncertain {LABELS[quantity]} is": partial(_uncertainty, plan, quantity),
+        "Savings by measure": partial(_savings, plan, quantity, focus, year),
+        "What matters most": partial(_sensitivity, plan, quantity, focus, year),
     }
-    sections, failures = [], []
+    figures, failures = {}, []
     for heading, draw in parts.items():
         try:
-            sections.append(Section(heading, *draw()))
+            figures[heading] = draw()
         except TedError as error:
             failures.append(f"{heading}: {error}")
-            sections.append(Section(heading, f"This could not be worked out. {error}"))
-    measures = {measure: None for scenario in known for measure in scenario.measures}
+            figures[heading] = (f"This could not be worked out. {error}", "")
     environment = Environment(loader=PackageLoader("ted_addin.report", "."), autoescape=True)
-    environment.filters["cell"] = _number
+    environment.filters["cell"] = _shown
     page = environment.get_template("briefing.html").render(
         title=title,
         version=__version__,
-        first_year=table.years[0],
-        base_year=table.base_year,
+        table=plan.table,
         year=year,
-        headline=headline,
-        sections=sections,
-        measures=[["Measure", "Path"]]
-        + [[m.label, ", ".join(f"{s.value * 100:g}% by {s.end}" for s in m.milestones)] for m in measures]
-        + [
-            [s.name, "includes " + ", ".join(o for o in s.depths if o not in (s.name, BASELINE))]
-            for s in known
-            if len(s.depths) > 2
-        ]
-        + [[name, "has its own paths in Data"] for name in table.scenarios],
-        assumptions=[["Setting", "Value", "Unit", "Meaning", "Source"], *_assumptions(plan)],
+        headline=_headline(plan, year),
+        figures=figures,
+        measures=_measures(plan),
+        assumptions=_assumptions(plan, year),
         doubts=[row for row in plan.spill("TED_CHECK") if row[0] != "info"],
     )
     return page, failures

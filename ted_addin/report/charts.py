@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib import cycler, rc_context  # type: ignore[attr-defined]
@@ -14,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from ted_addin.data.table import Floats
 
 _COLOURS = ["#1f3b57", "#0f9d8a", "#e08a1e", "#8a5fbf", "#c8443c", "#3d8fd1", "#7a8b2c", "#8c8c8c"]
-_STYLE = {
+_STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "ted",
     "text.parse_math": False,  # a scenario may be called "$50 oil, $80 oil"

@@ -130,23 +130,17 @@ def explain(table: Table, rows: Rows | None, name: Cell, year: int, settings: Se
         "change": changes,
         "total": {"Saving against Baseline": reference - now, f"Change since {table.base_year}": now - start},
     }
-    return [
-        ["Section", "Name", "Value"],
-        *(
-            [section, label, value / question.scale]
-            for section, values in sections.items()
-            for label, value in values.items()
-        ),
-    ]
+    result: Rows = [["Section", "Name", "Value"]]
+    for section, values in sections.items():
+        result += [[section, label, value / question.scale] for label, value in values.items()]
+    return result
 
 
 def sensitivity(table: Table, rows: Rows | None, name: Cell, year: int, settings: Settings) -> Rows:
     question = _question(table, rows, name, year, settings)
     central, scale = question.result(question.scenario), question.scale
-    return [
-        ["Input", "Low", "High", "Range", "Central", "Varied by"],
-        *(
-            [s.name, s.low / scale, s.high / scale, (s.high - s.low) / scale, central / scale, s.varied_by]
-            for s in swings(question.projector, question.scenario, central)
-        ),
-    ]
+    result: Rows = [["Input", "Low", "High", "Range", "Central", "Varied by"]]
+    for swing in swings(question.projector, question.scenario, central):
+        amounts = (swing.low, swing.high, swing.high - swing.low, central)
+        result.append([swing.name, *(amount / scale for amount in amounts), swing.varied_by])
+    return result

@@ -18,4 +18,5 @@ def check(table: Table, scenarios: Rows | None, settings: Settings) -> Rows:
     except TedError as error:
         findings.append(Finding("error", "Projection", None, str(error)))
     findings.sort(key=lambda finding: _LEVELS.index(finding.level))
-    return [["Level", "Column", "Year", "Message"], *([f.level, f.column, f.year, f.message] for f in findings)]
+    rows: Rows = [[f.level, f.column, f.year, f.message] for f in findings]
+    return [["Level", "Column", "Year", "Message"], *rows]

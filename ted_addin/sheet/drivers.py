@@ -53,11 +53,6 @@ def drivers(table: Table, rows: Rows | None, to_year: int | None, settings: Sett
     values = np.empty((len(scenarios), len(years), len(columns)))
     for at, column in enumerate(columns.values()):
         values[..., at] = column[:, 1 : len(years) + 1]
-    return [
-        ["Scenario", "Year", *columns],
-        *(
-            [s.name, years[at], *block[at]]
-            for s, block in zip(scenarios, blanked(values), strict=True)
-            for at in kept
-        ),
-    ]
+    blocks = zip(scenarios, blanked(values), strict=True)
+    body: Rows = [[scenario.name, years[at], *block[at]] for scenario, block in blocks for at in kept]
+    return [["Scenario", "Year", *columns], *body]
