@@ -19,6 +19,11 @@ ABOUT_OPTIONS = f"""## Options
 A range has keys in its first column and values in its second. Later options win, and a blank value is passed
 over. Every function accepts every key and uses those that concern it.
 """
+ABOUT_ASSUMPTIONS = """## Assumptions
+
+These are options too. The IPCC values are quoted at second hand: compare them with the Guidelines before you
+report them, or type your inventory's own factors.
+"""
 
 
 def table(header, rows):
@@ -51,7 +56,7 @@ def page():
             *map(function_section, FUNCTIONS.values()),
             ABOUT_OPTIONS,
             table(["Key", "Default", "Meaning"], options),
-            "## Assumptions\n\nThese are options too.\n",
+            ABOUT_ASSUMPTIONS,
             table(["Key", "Default", "Meaning", "Unit", "Source"], assumptions),
         ]
     )

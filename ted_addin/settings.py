@@ -140,7 +140,7 @@ class Settings:
         _between(1, 10),
         "How many times as far electricity goes as the same energy in fuel.",
         "ratio",
-        "California Air Resources Board's ratio for cars; using it for all modes is our own assumption",
+        f"{OWN}, after the ratio quoted for cars from the California Air Resources Board",
     )
     grid_factor: float = _option(
         0.45,
