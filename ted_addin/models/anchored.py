@@ -1,46 +1,229 @@
-"""The default model: last value × Π (driver ratio)^elasticity × a slow trend."""
+"""The default model: last value × Π (driver ratio)^elasticity × a slow trend.
+
+The same model projects GDP, population and traffic, each under its own prior.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths, Table
+from ted_addin.data.table import ACTIVITIES, LABELS, MODES, Column, Floats, Paths, Table
 from ted_addin.errors import TedError
+from ted_addin.models import priors
+from ted_addin.models.anchored_estimate import Estimate, Evidence, estimate, gather, own_change
+from ted_addin.models.priors import Prior
 from ted_addin.settings import Settings
 
-_WITH_ACTIVITY = {"gdp": 0.4, "population": 0.1, "passenger_km": 0.35, "tonne_km": 0.15}
-_WITHOUT = {"gdp": 0.8, "population": 0.2}
+FEWEST_YEARS = 3
+_LOWEST_RATIO = 0.01  # so that traffic which ends does not take all of its mode's energy with it
+
+Driver = list[tuple[Column, float]]  # a product of powers of columns; empty where Data has none
 
 
 @dataclass(frozen=True)
 class Anchored:
+    """One column's model. Rates are fractions.
+
+    `trend` applies every year. `catch_up` is added in the first, and shrinks to `fade` times itself each
+    year after. `rebound` undoes a shock in the anchor year. `noise` and `explained` serve the bands only.
+    """
+
     target: str
     anchor_year: int
     anchor_value: float
     elasticities: Mapping[str, float]
     trend: float
+    catch_up: float
+    fade: float
+    rebound: float
+    noise: float = field(default=priors.TYPICAL_CHANGE, compare=False)
+    explained: float = field(default=0.0, compare=False)
 
-    def predict(self, paths: Paths) -> Floats:
-        """The target in its own unit for all of `paths.years`."""
+    def driven(self, paths: Paths) -> Floats:
+        """The log change since the anchor year that the drivers bring."""
         at = self.anchor_year - int(paths.years[0])
-        result = self.anchor_value * (1 + self.trend) ** (paths.years - self.anchor_year)
+        change = np.zeros(len(paths.years))
         for header, elasticity in self.elasticities.items():
             driver = paths.values[header]
-            result = result * (driver / driver[..., at : at + 1]) ** elasticity
-        return result
+            start = driver[..., at : at + 1]
+            change = change + elasticity * _log_ratio(driver / np.where(start > 0, start, np.nan))
+        return change
+
+    def undriven(self, years: NDArray[np.int64]) -> Floats:
+        """The log change since the anchor year that trend, catch-up and rebound bring."""
+        trend, catch_up, rebound = np.array([self.trend, self.catch_up, self.rebound])
+        return own_change(trend, catch_up, self.fade, rebound, np.maximum(years - self.anchor_year, 0.0))
+
+    def predict(self, paths: Paths) -> Floats:
+        """The target in its own unit for all of `paths.years`; only those after the anchor mean anything."""
+        return self.anchor_value * np.exp(self.driven(paths) + self.undriven(paths.years))
+
+
+def _log_ratio(ratio: Floats) -> Floats:
+    """A driver that is unknown, or had nothing to grow from, counts as unchanged."""
+    return np.log(np.where(np.isnan(ratio), 1, np.maximum(ratio, _LOWEST_RATIO)))
+
+
+def _log(values: Floats) -> Floats:
+    return np.log(np.where(values > 0, values, np.nan))
+
+
+def _latest(usable: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """For each year, the position of the last usable one up to it, or -1."""
+    return np.maximum.accumulate(np.where(usable, np.arange(len(usable)), -1))
+
+
+def _last_value(table: Table, column: Column) -> float:
+    values = column.values[: table.observed]
+    known = values[np.isfinite(values)]
+    return float(known[-1]) if len(known) else 0.0
+
+
+def _activity(table: Table, quantity: str, mode: str | None, offered: list[Column]) -> Driver:
+    """A mode's own traffic. For a total without its own, the modes' count by their shares."""
+    columns = [c for c in offered if c.quantity == quantity]
+    own = [c for c in columns if c.mode == mode]
+    if not own and mode == "total":
+        own = columns if all(c.scale for c in columns) else [c for c in columns if c.mode == "road"]
+    amounts = [_last_value(table, c) * (c.scale or 1.0) for c in own]
+    return [(c, amount / sum(amounts)) for c, amount in zip(own, amounts, strict=True)]
+
+
+def _drivers(table: Table, column: Column, settings: Settings) -> list[Driver]:
+    """Population, GDP, passenger-km, tonne-km and the plain columns that option drivers names."""
+    is_result = column.quantity in LABELS
+    named = [table.named(name) for name in settings.drivers] if is_result else []
+    offered = [c for c in dict.fromkeys(named or table.columns) if _last_value(table, c) > 0]
+    first = {c.quantity: [(c, 1.0)] for c in reversed(offered)}
+    people, income = first.get("population", []), first.get("gdp_per_capita", [])
+    drivers: list[Driver] = [[], [], [], []]
+    if is_result or column.quantity in (*ACTIVITIES, "gdp"):
+        drivers[0] = people
+    if is_result or column.quantity in ACTIVITIES:
+        drivers[1] = first.get("gdp") or (income and income + people)
+    if is_result:
+        drivers[2:] = [_activity(table, quantity, column.mode, offered) for quantity in ACTIVITIES]
+    for plain in (c for c in dict.fromkeys(named) if c.quantity == "driver"):
+        if column.mode == "total" or plain.mode in (None, "total", column.mode):
+            _refuse_negative(table, plain, plain.values)
+            drivers.append([(plain, 1.0)] if plain in offered else [])
+    return drivers
+
+
+def _refuse_negative(table: Table, column: Column, values: Floats) -> None:
+    if (values < 0).any():
+        raise TedError(
+            f"'{column.header}' is negative in {table.years[np.argmax(values < 0)]}, and anchored works on "
+            "growth rates. Correct the value, or use a form such as linear."
+        )
+
+
+def prior_of(column: Column) -> Prior:
+    if column.quantity in LABELS:
+        return priors.PRIORS["other modes" if column.mode in MODES[1:] else "road"]
+    return priors.PRIORS.get(column.quantity.removesuffix("_per_capita"), priors.PRIORS["driver"])
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A column's observed past, ready to fit at any anchor. `levels` are the drivers' logarithms by year."""
+
+    table: Table
+    column: Column
+    drivers: list[Driver]
+    levels: Floats
+    anchors: NDArray[np.intp]  # for each year, where a forecast made then starts from; -1 before any value
+
+    def evidence(self, anchors: NDArray[np.intp]) -> Evidence:
+        table, column = self.table, self.column
+        target = _log(column.values[: table.observed])
+        per_head = np.full(len(anchors), np.nan)
+        people = self.drivers[0] and self.drivers[0][0][0].scale
+        if people and column.scale and column.quantity in LABELS:
+            typical = priors.TYPICAL_PER_HEAD[column.quantity] * people / column.scale
+            per_head = (target - self.levels[:, 0])[anchors] - np.log(typical)
+        present = np.logical_or.accumulate(np.isfinite(self.levels))[anchors]
+        target[~table.fit_years] = np.nan
+        return gather(table.years, target, self.levels, anchors, present, per_head)
+
+    def estimate(self, anchors: NDArray[np.intp]) -> Estimate:
+        return estimate(self.evidence(anchors), prior_of(self.column))
+
+
+def sample_of(table: Table, column: Column, settings: Settings) -> Sample:
+    values = column.values[: table.observed]
+    _refuse_negative(table, column, values)
+    drivers = _drivers(table, column, settings)
+    levels = np.full((table.observed, len(drivers)), np.nan)
+    for place, driver in enumerate(drivers):
+        if driver:
+            levels[:, place] = sum(power * _log(table.history(c)) for c, power in driver)
+    known = np.isfinite(values)
+    anchors = _latest(known)
+    if settings.exclude_years:
+        normal = _latest(known & ~np.isin(table.years[: table.observed], settings.exclude_years))
+        anchors = np.where(normal < 0, anchors, normal)
+    return Sample(table, column, drivers, levels, anchors)
+
+
+def _refuse_short(table: Table, column: Column) -> None:
+    """A mode that has only just begun may run on the priors, but a whole table may not."""
+    usable = table.fit_years
+    counts = {
+        c: np.count_nonzero(np.isfinite(c.values[: table.observed]) & usable)
+        for c in table.columns
+        if c.quantity in LABELS
+    }
+    if not np.isfinite(column.values[: table.observed]).any():
+        raise TedError(f"'{column.header}' has no value up to {table.base_year}. Type its history.")
+    if max(counts.values()) < FEWEST_YEARS:
+        remedy = "Add earlier years" if usable.all() else "Leave fewer out with options years and exclude_years"
+        raise TedError(
+            f"A projection needs at least {FEWEST_YEARS} years of '{column.header}' up to {table.base_year}, "
+            f"and has {counts.get(column, 0)}. {remedy}."
+        )
 
 
 def fit_anchored(table: Table, column: Column, settings: Settings) -> Anchored:
-    """The model of one energy or CO2 column."""
-    known = np.flatnonzero(np.isfinite(column.values[: table.observed]))
-    if len(known) < 3:
-        raise TedError(f"'{column.header}' has {len(known)} values. A projection needs at least 3 years.")
-    drivers = [
-        c
-        for c in table.columns
-        if c.quantity in _WITH_ACTIVITY and c.mode in (None, column.mode) and table.history(c)[known[-1]] > 0
-    ]
-    priors = _WITH_ACTIVITY if any(c.quantity in ACTIVITIES for c in drivers) else _WITHOUT
-    elasticities = {c.header: priors[c.quantity] for c in drivers}
-    return Anchored(column.header, int(table.years[known[-1]]), column.values[known[-1]], elasticities, -0.005)
+    """The model of one column, from its values up to the base year."""
+    if column.quantity in LABELS:
+        _refuse_short(table, column)
+    sample = sample_of(table, column, settings)
+    anchor = sample.anchors[-1:]
+    found = sample.estimate(anchor)
+    elasticities: dict[str, float] = {}
+    for driver, elasticity, present in zip(
+        sample.drivers, found.elasticities[0].tolist(), np.isfinite(sample.levels[: anchor[0] + 1]).any(axis=0),
+        strict=True,
+    ):  # fmt: skip
+        for part, power in driver if present else ():
+            elasticities[part.header] = elasticities.get(part.header, 0.0) + power * elasticity
+    return Anchored(
+        target=column.header,
+        anchor_year=table.years[anchor].item(),
+        anchor_value=column.values[anchor].item(),
+        elasticities=elasticities,
+        trend=found.trend.item(),
+        catch_up=found.catch_up.item(),
+        fade=prior_of(column).fade,
+        rebound=found.rebound.item(),
+        noise=found.noise.item(),
+        explained=found.explained.item(),
+    )
+
+
+def hindcasts(table: Table, column: Column, settings: Settings, horizons: tuple[int, ...]) -> Floats:
+    """For each horizon and observed year, the forecast made that much earlier, given the drivers."""
+    sample = sample_of(table, column, settings)
+    origins = np.flatnonzero(sample.anchors >= 0)
+    anchors = sample.anchors[origins]
+    found = sample.estimate(anchors)
+    forecasts = np.full((len(horizons), table.observed + max(horizons)), np.nan)
+    for row, horizon in zip(forecasts, horizons, strict=True):
+        at = origins + horizon
+        ratios = np.exp(sample.levels.take(at, axis=0, mode="clip") - sample.levels[anchors])
+        own = own_change(found.trend, found.catch_up, prior_of(column).fade, found.rebound, at - anchors + 0.0)
+        row[at] = column.values[anchors] * np.exp((found.elasticities * _log_ratio(ratios)).sum(axis=1) + own)
+    return forecasts[:, : table.observed]

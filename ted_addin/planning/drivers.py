@@ -1,30 +1,140 @@
 """Baseline paths of the drivers: typed values as they are, blanks projected."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ted_addin.data.table import Column, Paths, Table, interpolated
+from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths, Table, interpolated
+from ted_addin.models.anchored import Anchored, fit_anchored, prior_of
+from ted_addin.models.anchored_estimate import own_change
+from ted_addin.models.trend import rolling_line, smoothed
 from ted_addin.settings import Settings
+
+_PAPERS = {"least-squares": rolling_line, "smoothing": smoothed}
+_RECENT = 5  # typed years whose growth carries on, fading, after the last of them
+
+
+def last_typed(column: Column) -> int:
+    """The position of a column's last value, or -1."""
+    return int(np.flatnonzero(np.isfinite(column.values)).max(initial=-1))
+
+
+def _through(values: Floats, shape: Floats) -> Floats:
+    """A path through every value that otherwise moves as `shape`, a logarithm, does.
+
+    A gap closes at a steady rate of growth, or on a straight line if either end is not positive.
+    """
+    known = np.flatnonzero(np.isfinite(values))
+    positions, ends = np.arange(len(values)), values[known]
+    offsets = np.log(np.where(ends > 0, ends, np.nan)) - shape[known]
+    steady = np.exp(np.interp(positions, known, offsets) + shape)
+    path = np.where(np.isnan(steady), np.interp(positions, known, ends), steady)
+    path[known], path[: known[0]] = ends, np.nan
+    return path
+
+
+@dataclass(frozen=True)
+class _Projector:
+    """Works out each column once, after the columns that it follows."""
+
+    table: Table
+    settings: Settings
+    years: NDArray[np.int64]
+    done: dict[str, Floats] = field(default_factory=dict)
+
+    def path(self, column: Column) -> Floats:
+        if column.header not in self.done:
+            values = np.full(len(self.years), np.nan)
+            values[: len(column.values)] = column.values
+            values[: self.table.observed] = self.table.history(column)
+            if last_typed(column) >= 0 and np.isnan(values[np.argmax(np.isfinite(values)) :]).any():
+                method = _PAPERS.get(self.settings.drivers_by)
+                values = self._by_paper(column, values, method) if method else self._by_auto(column, values)
+            self.done[column.header] = values
+        return self.done[column.header]
+
+    def _without_shocks(self, column: Column, excluded: Iterable[int]) -> Floats:
+        """The typed values less those of excluded past years, unless that leaves no history."""
+        kept = np.full(len(self.years), np.nan)
+        kept[: len(column.values)] = column.values
+        dropped = np.isin(self.years, tuple(excluded)) & (self.years <= self.table.base_year)
+        if np.isfinite(kept[~dropped & (self.years <= self.table.base_year)]).any():
+            kept[dropped] = np.nan
+        return kept
+
+    def _by_paper(self, column: Column, values: Floats, method: Callable[[Floats, int, int], Floats]) -> Floats:
+        series = interpolated(self._without_shocks(column, self.table.excluded))
+        first, last = np.flatnonzero(np.isfinite(series))[[0, -1]]
+        observed = min(last + 1, self.table.observed) - first
+        length = observed if observed > 1 else last + 1 - first
+        series[last + 1 :] = method(series[first : last + 1], length, len(series) - last - 1)
+        filled = interpolated(values)
+        return np.where(np.isnan(filled), series, filled)
+
+    def _by_auto(self, column: Column, values: Floats) -> Floats:
+        shape = self._by_identity(column)
+        pins = self._without_shocks(column, self.settings.exclude_years)
+        if shape is None:
+            shape = self._by_model(column, pins)
+        return np.where(np.isnan(values), _through(pins, shape), values)
+
+    def _by_identity(self, column: Column) -> Floats | None:
+        """GDP = population × GDP per capita. Of the two money columns, the one typed less far follows."""
+        gdp, income, people = (self.table.find(q) for q in ("gdp", "gdp_per_capita", "population"))
+        if not gdp or not income or column not in (gdp, income):
+            return None
+        leader, sign = (income, 1) if last_typed(income) > last_typed(gdp) else (gdp, -1)
+        if column is leader:
+            return None
+        return _logarithm(self.path(leader)) + (sign * _logarithm(self.path(people)) if people else 0)
+
+    def _by_model(self, column: Column, pins: Floats) -> Floats:
+        if not np.isfinite(pins[: self.table.observed]).any() or (pins < 0).any():
+            model = _without_history(column, self.table.base_year)
+        else:
+            model = fit_anchored(self.table, column, self.settings)
+        causes = {c.header: self.path(c) for c in self.table.columns if c.header in model.elasticities}
+        driven = model.driven(Paths(self.years, causes))
+        last = np.flatnonzero(np.isfinite(pins))[-1]
+        own = model.undriven(self.years)
+        if last >= self.table.observed:
+            # The typed path says how fast the series grows by then, and has dealt with any shock itself.
+            expected = np.diff(replace(model, rebound=0.0).undriven(self.years), prepend=0)
+            typed = np.diff(_logarithm(_through(pins, driven)) - driven, prepend=0)
+            start = max(last + 1 - _RECENT, self.table.observed, np.argmax(np.isfinite(pins)) + 1)
+            surprises = np.sort(np.append((typed - expected)[start : last + 1], np.zeros(_RECENT))[:_RECENT])
+            fastest = prior_of(column).fastest
+            catch_up = np.expm1(surprises[_RECENT // 2].clip(-fastest, fastest))
+            ahead = np.maximum(self.years - self.years[last], 0.0)
+            own = np.cumsum(expected) + own_change(0 * catch_up, catch_up, model.fade, 0 * catch_up, ahead)
+            own[:last] = own[last]
+        return driven + own
+
+
+def _logarithm(path: Floats) -> Floats:
+    """Of a path that others follow. It counts as unchanged wherever it is not positive."""
+    usable = np.flatnonzero(path > 0)
+    return np.interp(np.arange(len(path)), usable, np.log(path[usable])) if len(usable) else np.zeros(len(path))
+
+
+def _without_history(column: Column, year: int) -> Anchored:
+    """For a column that has no past, or no growth rates because it goes below zero."""
+    prior = prior_of(column)
+    return Anchored(column.header, year, 1.0, {}, prior.lasting[1], 0.0, prior.fade, 0.0)
 
 
 def project_drivers(table: Table, to_year: int, settings: Settings, columns: Iterable[Column]) -> Paths:
-    """The columns from the table's first year to `to_year`."""
-    years = np.arange(table.years[0], to_year + 1)
-    values = {}
-    for column in columns:
-        path = np.concatenate([interpolated(column.values), np.full(len(years), np.nan)])
-        known = path[np.isfinite(path)][-10:]
-        if len(known):
-            last = np.flatnonzero(np.isfinite(path))[-1]
-            growth = np.median(np.diff(np.log(known))) if len(known) > 1 and known.min() > 0 else 0
-            steps = np.clip(growth, -0.05, 0.05) * 0.95 ** np.arange(1, len(path) - last)
-            path[last + 1 :] = known[-1] * np.exp(np.cumsum(steps))
-        values[column.header] = path[: len(years)]
-    return Paths(years, values)
+    """The columns from the table's first year to `to_year`, NaN only before a column's first value."""
+    projector = _Projector(table, settings, np.arange(table.years[0], max(to_year, table.years[-1]) + 1))
+    count = to_year - int(table.years[0]) + 1
+    return Paths(projector.years[:count], {c.header: projector.path(c)[:count] for c in columns})
 
 
 def responses(table: Table, settings: Settings) -> dict[str, dict[str, float]]:
-    """For each column that `auto` projects from GDP and population, its elasticity to each of them."""
-    gdp = table.find("gdp")
-    return {c.header: {gdp.header: 0.7} for c in table.columns if gdp and c.quantity.endswith("_km")}
+    """For each traffic column, the elasticities with which `auto` has it follow GDP and population."""
+    if settings.drivers_by != "auto":
+        return {}
+    traffic = [c for c in table.columns if c.quantity in ACTIVITIES and (c.values[: table.observed] > 0).any()]
+    return {c.header: dict(fit_anchored(table, c, settings).elasticities) for c in traffic}
