@@ -1,1 +1,48 @@
-"""The worksheet functions, as xlwings calls them."""
+"""The worksheet functions, as xlwings calls them. In Python they take and return lists of rows.
+
+Each is made from its declaration in `ted_addin.sheet.catalog`.
+"""
+
+import sys
+from collections.abc import Callable
+from inspect import Parameter, Signature
+from typing import Any
+
+from ted_addin.cells import Rows
+from ted_addin.sheet.call import call
+from ted_addin.sheet.catalog import FUNCTIONS, OPTIONS, Function
+
+
+def _expose(udf: Any, declared: Function) -> None:
+    """Tell xlwings how to convert the arguments. Without err_to_str it would read #N/A as a blank."""
+    import xlwings as xw
+
+    # xlwings refuses defaults beside *options. It passes None for an omitted argument anyway.
+    signature = udf.__signature__
+    parameters = [p.replace(default=Parameter.empty) for p in signature.parameters.values()]
+    udf.__signature__ = Signature(parameters)
+    for argument in (*declared.arguments, OPTIONS):
+        xw.arg(argument.name, ndim=2, err_to_str=True, doc=argument.help)(udf)
+    xw.func(udf, category="TED", call_in_wizard=False)
+    udf.__signature__ = signature
+
+
+def _udf(declared: Function) -> Callable[..., Rows]:
+    named = [Parameter(a.name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for a in declared.arguments]
+    signature = Signature([*named, Parameter(OPTIONS.name, Parameter.VAR_POSITIONAL)])
+
+    def udf(*arguments, options=None, **keywords):  # type: ignore[no-untyped-def]  # xlwings acts on hints
+        bound = signature.bind(*arguments, **keywords)
+        bound.apply_defaults()
+        return call(declared.name, *bound.args, *([] if options is None else [options]))
+
+    udf.__name__ = udf.__qualname__ = declared.name
+    udf.__doc__ = declared.summary
+    udf.__signature__ = signature  # type: ignore[attr-defined]
+    if "xlwings" in sys.modules:  # as it is in Excel's Python; elsewhere its slow import is spared
+        _expose(udf, declared)
+    return udf
+
+
+__all__ = list(FUNCTIONS)
+globals().update({name: _udf(declared) for name, declared in FUNCTIONS.items()})
