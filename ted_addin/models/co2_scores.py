@@ -1,18 +1,21 @@
-"""Each CO2 model's estimates of the years it was trained on, of a random fifth, and of the last fifth."""
+"""Each CO2 model's estimates when a random fifth, or the last fifth, of the years is held out."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ted_addin.cache import remembered
-from ted_addin.data.table import Floats, Paths
-from ted_addin.errors import TedError
+from ted_addin.data.table import Column, Floats, Paths, Table
+from ted_addin.models import factor
+from ted_addin.models.anchored import fit_anchored
 from ted_addin.models.co2_dataset import Dataset, Mask
-from ted_addin.models.factor import sound_factors
+from ted_addin.settings import LEARNERS, Settings
 
+LAST_VALUE = "last value"
 HELD_OUT = 0.2
-FEWEST_YEARS = 3
+FEWEST_YEARS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,42 +35,75 @@ def lewis_class(mape: float) -> str:
 def training_years(data: Dataset, seed: int) -> dict[str, Mask]:
     """For each split, the years left to train on. They depend on which years have CO2, not on its values."""
     usable = np.flatnonzero(data.usable)
-    if len(usable) < FEWEST_YEARS:
-        raise TedError(
-            f"'{data.target}' has {len(usable)} usable years, and scoring a model needs {FEWEST_YEARS}. "
-            "Add years to Data, or check options base_year, years and exclude_years."
-        )
+    data.require(len(usable), FEWEST_YEARS, "to score a model", "Add years to Data.")
     count = round(HELD_OUT * len(usable))
-    held_out = {"random": np.random.default_rng(seed).permutation(usable)[:count], "last years": usable[-count:]}
+    held_out = {
+        "random": np.random.default_rng(seed).permutation(usable)[:count],
+        "last years": usable[-count:],
+    }
     return {split: data.usable & ~np.isin(data.years, data.years[rows]) for split, rows in held_out.items()}
 
 
-def by_last_value(data: Dataset, training: Mask) -> Estimate:
-    """The CO2 of the training year before. Where there is none before, that of the one after."""
+def estimates(
+    table: Table, target: Column, data: Dataset, names: Sequence[str], settings: Settings
+) -> dict[tuple[str, str], Estimate]:
+    """Estimates by model and split."""
+    splits, found = training_years(data, settings.seed), {}
+    for split, training in splits.items():
+        found[LAST_VALUE, split] = Estimate(data.co2[_year_before(training)], (), "")
+        if "factor" in names:
+            model = _by_factor if factor.energy_column(table, str(target.mode)) else _by_anchored
+            found["factor", split] = model(table, target, data, training, settings)
+    if learners := [name for name in names if name in LEARNERS]:
+        found |= _by_learners(data, splits, learners, settings.seed, settings.workers)
+    return found
+
+
+def _year_before(training: Mask) -> NDArray[np.intp]:
+    """For each year, the position of the training year before it; where there is none, of the one after."""
     rows, every = np.flatnonzero(training), np.arange(len(training))
     before = np.searchsorted(rows, every) - 1
-    return Estimate(data.co2[rows[np.where(before >= 0, before, every == rows[0])]], (), "")
+    return rows[np.where(before >= 0, before, every == rows[0])]
 
 
-def by_factor(data: Dataset, training: Mask, fuel: Floats, name: str, stated: float | None) -> Estimate:
+def _left_out(data: Dataset, training: Mask, kept: NDArray[np.int64]) -> str:
+    years = np.setdiff1d(data.years[training], kept)
+    return f"; left out {', '.join(map(str, years))}" if len(years) else ""
+
+
+def _by_factor(table: Table, target: Column, data: Dataset, training: Mask, settings: Settings) -> Estimate:
     """Fuel × the factor, which is interpolated between the sound training years and held after the last."""
-    if stated is not None:
-        return Estimate(fuel * stated, (name,), f"factor={stated:.4g} t CO2/toe, as set")
-    years, factors = sound_factors(data.years[training], data.co2[training], fuel[training])
-    settings = f"factor={factors[-1]:.4g} t CO2/toe in {years[-1]}{_left_out(data, training, years)}"
-    return Estimate(fuel * np.interp(data.years, years, factors), (name,), settings)
+    mode = str(target.mode)
+    target.required_scale()
+    fuel, inputs = factor.fuel(table, mode), (f"{mode.title()} energy less electricity",)
+    if (stated := factor.stated_factor(mode, settings)) is not None:
+        return Estimate(fuel * stated, inputs, f"factor={stated:.4g} t CO2/toe, as set")
+    rows = factor.evidence(table, mode, training)
+    years, factors = factor.sound_factors(data.years[rows], data.co2[rows], fuel[rows])
+    chosen = f"factor={factors[-1]:.4g} t CO2/toe in {years[-1]}{_left_out(data, training, years)}"
+    return Estimate(fuel * np.interp(data.years, years, factors), inputs, chosen)
 
 
-def _left_out(data: Dataset, training: Mask, kept: np.ndarray) -> str:
-    faulty = np.setdiff1d(data.years[training], kept)
-    return f"; left out {', '.join(map(str, faulty))}" if len(faulty) else ""
+def _by_anchored(table: Table, target: Column, data: Dataset, training: Mask, settings: Settings) -> Estimate:
+    """What `factor` does without energy: `anchored` on CO2 itself, here from the training year before."""
+    seen = replace(target, values=np.where(np.isin(table.years, data.years[training]), target.values, np.nan))
+    columns = tuple(seen if column is target else column for column in table.columns)
+    model = fit_anchored(
+        replace(table, columns=columns, base_year=int(data.years[training][-1])), seen, settings
+    )
+    drivers = {}
+    for header in model.elasticities:
+        values = table.history(table.named(header))
+        drivers[header] = np.interp(data.years, data.years[values > 0], values[values > 0])
+    path, before = model.predict(Paths(data.years, drivers)), _year_before(training)
+    return Estimate(data.co2[before] * path / path[before], tuple(drivers), "no energy column: anchored on CO2")
 
 
 @remembered
-def by_learners(
+def _by_learners(
     data: Dataset, splits: Mapping[str, Mask], names: list[str], seed: int, workers: int
 ) -> dict[tuple[str, str], Estimate]:
-    """Estimates by learner and split. Every search starts from `seed`, whichever process runs it."""
+    """Every search starts from `seed`, whichever process runs it."""
     from joblib import Parallel, delayed
 
     from ted_addin.models.learners.fit import train
@@ -76,11 +112,11 @@ def by_learners(
     prepared = {split: prepare(data, training) for split, training in splits.items()}
     jobs = [(name, split) for name in names for split in splits]
     models = Parallel(min(workers, len(jobs)))(delayed(train)(data, prepared[s], n, seed) for n, s in jobs)
-    estimates = {}
+    found = {}
     for (name, split), model in zip(jobs, models, strict=True):
-        settings = "; ".join(f"{key}={value}" for key, value in model.grid_point.items())
-        settings += "; learns CO2" + " per unit of energy" * (model.scaling.per is not None)
-        settings += _left_out(data, splits[split], data.years[prepared[split].rows])
+        chosen = "; ".join(f"{key}={value}" for key, value in model.grid_point.items())
+        chosen += "; learns CO2" + " per unit of energy" * (model.scaling.per is not None)
+        chosen += _left_out(data, splits[split], data.years[prepared[split].rows])
         inputs = tuple(item.name for item in model.scaling.inputs)
-        estimates[name, split] = Estimate(model.predict(Paths(data.years, data.columns)), inputs, settings)
-    return estimates
+        found[name, split] = Estimate(model.predict(Paths(data.years, data.columns)), inputs, chosen)
+    return found

@@ -1,6 +1,7 @@
 """`factor`, the default CO2 model: non-electric energy × an emission factor that survives faulty years."""
 
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,18 +43,32 @@ def fuel(table: Table, mode: str) -> Floats:
     if column is None:
         raise TedError(f"Data has no {mode} energy. Add a column such as '{mode.title()} energy (ktoe)'.")
     energy = table.history(column) * column.required_scale()
-    share, steps = np.zeros(len(energy)), np.arange(len(energy))
     for part in electricity_columns(table, mode):
-        electricity = table.history(part) * part.required_scale()
-        known = np.isfinite(electricity) & (energy > 0)
-        if known.any():
-            share += np.interp(steps, steps[known], electricity[known] / energy[known])
-        if share[-1] > 1 + ROUNDING:
-            raise TedError(
-                f"'{part.header}' is more than '{column.header}' in {table.years[steps[known][-1]]}. "
-                "Electricity is a part of energy: check both units, or add it to the energy column."
-            )
-    return energy * np.maximum(1 - share, 0)
+        energy = energy - _electricity(table, part, energy_column(table, str(part.mode)) or column)
+    return np.maximum(energy, 0)
+
+
+def _electricity(table: Table, part: Column, whole: Column) -> Floats:
+    electricity, energy = (table.history(column) * column.required_scale() for column in (part, whole))
+    known = np.flatnonzero(np.isfinite(electricity) & (energy > 0))
+    if not len(known):
+        return np.zeros(len(energy))
+    share = np.interp(np.arange(len(energy)), known, electricity[known] / energy[known])
+    if share[-1] > 1 + ROUNDING:
+        raise TedError(
+            f"'{part.header}' is more than '{whole.header}' in {table.years[known[-1]]}. "
+            "Electricity is a part of energy: check both units, or add it to the energy column."
+        )
+    return share * np.nan_to_num(energy)
+
+
+class _Chain(NamedTuple):
+    """The cheapest chain that ends at some year. `drift` is a running median of slopes, so one step is none."""
+
+    cost: float
+    before: int
+    slope: float
+    drift: float
 
 
 def sound_years(years: NDArray[np.int64], ratios: Floats) -> list[int]:
@@ -68,23 +83,24 @@ def sound_years(years: NDArray[np.int64], ratios: Floats) -> list[int]:
     credible = _credible_change(level)
     # Between chains that are otherwise equal, the one nearer to a real fuel wins.
     odd = (np.minimum(np.abs(ratios - default_factor("total")), 3) / 1000).tolist()
-    chains: list[tuple[float, float, int]] = []  # the best that ends at each year: cost, drift, year before
+    chains: list[_Chain] = []
     for now in range(count):
-        cost, drift, link = float(now), 0.0, -1
+        best = _Chain(now + odd[now], -1, 0.0, 0.0)
         for before in range(now - 1, -1, -1):
-            skipped = now - before - 1
-            if skipped >= cost:
+            chain, skipped = chains[before], now - before - 1
+            if skipped >= best.cost:
                 break
-            so_far, pace, _ = chains[before]
             change, span = level[now] - level[before], when[now] - when[before]
-            surprise = max(change - max(pace * span, 0), min(pace * span, 0) - change, 0) / credible
-            step = surprise * surprise * (skipped + 1) / span  # years without data leave more room
-            if (total := so_far + skipped + min(step, LASTING_YEARS)) < cost:
-                cost, link = total, before
-                drift = (pace + max(-credible, min(change / span, credible))) / 2 if step < LASTING_YEARS else 0
-        chains.append((cost + odd[now], drift, link))
-    sound = [min(range(count), key=lambda end: chains[end][0] - end)]
-    while (link := chains[sound[-1]][2]) >= 0:
+            rise = change - max(chain.drift, 0) * span
+            fall = min(chain.drift, chain.slope, 0) * span - change
+            # Blending can lower a factor unseen during a fault, so only a fall gets room for skipped years.
+            step = (max(rise, 0) ** 2 * (skipped + 1) + max(fall, 0) ** 2) / (span * credible**2)
+            if (cost := chain.cost + skipped + min(step, LASTING_YEARS) + odd[now]) < best.cost:
+                slope = change / span if step < LASTING_YEARS else 0.0
+                best = _Chain(cost, before, slope, sorted((chain.slope, slope, chain.drift))[1])
+        chains.append(best)
+    sound = [min(range(count), key=lambda end: chains[end].cost - end)]
+    while (link := chains[sound[-1]].before) >= 0:
         sound.append(link)
     return sound[::-1]
 
@@ -119,17 +135,23 @@ def stated_factor(mode: str, settings: Settings) -> float | None:
     return getattr(settings, f"{mode}_factor", None)
 
 
+def evidence(table: Table, mode: str, rows: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Those of `rows` whose energy is typed. Interpolated years serve only where there is nothing else."""
+    energy = energy_column(table, mode)
+    typed = rows & np.isfinite(energy.values[: table.observed]) if energy else rows
+    return typed if typed.any() else rows
+
+
 def emission_factor(table: Table, mode: str, settings: Settings) -> float:
     """The t CO2/toe to project a mode with: as set, else from the table, else the IPCC default."""
     if (stated := stated_factor(mode, settings)) is not None:
         return stated
-    column, energy = table.find("co2", mode), energy_column(table, mode)
-    if column is None or energy is None:
+    if (column := table.find("co2", mode)) is None:
         return default_factor(mode)
     co2, burnt = column.values[: table.observed], fuel(table, mode)
-    usable = table.fit_years & (co2 >= 0) & (burnt > 0)
-    typed = usable & np.isfinite(energy.values[: table.observed])  # an interpolated year is weaker evidence
-    if not usable.any():
+    rows = evidence(table, mode, table.fit_years & (co2 >= 0) & (burnt > 0))
+    if not rows.any():
         return default_factor(mode)
-    co2 = np.where(typed if typed.any() else usable, co2 * column.required_scale(), np.nan)
-    return estimate_factor(table.years[: table.observed], co2, burnt)
+    return estimate_factor(
+        table.years[: table.observed][rows], co2[rows] * column.required_scale(), burnt[rows]
+    )

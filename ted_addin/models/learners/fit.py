@@ -11,8 +11,8 @@ from ted_addin.cache import remembered
 from ted_addin.data.table import Floats, Paths, Table
 from ted_addin.models.co2_dataset import Dataset, dataset
 from ted_addin.models.learners.pipeline import Prepared, Scaling, prepare
-from ted_addin.models.learners.prepare import windows
 from ted_addin.models.learners.search import LEARNERS, search
+from ted_addin.models.learners.steps import windows
 from ted_addin.settings import Settings
 
 
@@ -34,14 +34,17 @@ class LearnerModel:
     def predict(self, paths: Paths) -> Floats:
         """CO2 in every year of `paths`, in Mt, or as it stands for a column without a unit."""
         x, energy = self.scaling.encode(paths.years, paths.values)
-        return self.scaling.decode(self.estimator.predict(windows(x, self.window).reshape(energy.size, -1)), energy)
+        return self.scaling.decode(
+            self.estimator.predict(windows(x, self.window).reshape(energy.size, -1)), energy
+        )
 
 
 def train(data: Dataset, prepared: Prepared, name: str, seed: int) -> LearnerModel:
     learner = LEARNERS[name]
     estimator, point = search(learner, prepared.windows(learner.window), prepared.y, seed)
     seen = {h: data.columns[h][prepared.rows] for item in prepared.scaling.inputs for h, _ in item.terms}
-    ranges = {h: (float(np.fmin.reduce(values)), float(np.fmax.reduce(values))) for h, values in seen.items()}
+    known = {header: values[np.isfinite(values)].tolist() or [0.0] for header, values in seen.items()}
+    ranges = {header: (min(values), max(values)) for header, values in known.items()}
     return LearnerModel(data.target, ranges, prepared.scaling, estimator, point, learner.window)
 
 

@@ -1,13 +1,14 @@
-"""Regression trees grown side by side, a level at a time, so that one forest scores every depth in every fold."""
+"""Regression trees grown side by side, a level at a time: one forest scores every depth in every fold."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ted_addin.data.table import Floats
 
 
-def grow(x: Floats, y: Floats, counts: Floats, random: np.random.Generator) -> Iterator[Floats]:
+def grow(x: Floats, y: Floats, counts: NDArray[np.int64], random: np.random.Generator) -> Iterator[Floats]:
     """Each tree's estimate of every row at depth 0, 1 and so on. `counts` (tree, row) are the bootstrap draws.
 
     The splits are DecisionTreeRegressor's: the least squared error, midway between two drawn rows, ties
@@ -32,7 +33,7 @@ def grow(x: Floats, y: Floats, counts: Floats, random: np.random.Generator) -> I
         yield mean[node]
         left = np.cumsum(weight[order], axis=1) - (np.cumsum(size) - size)[line]
         excess = np.cumsum((weight * (y[drawn] - mean[own]))[order], axis=1)  # is zero again after each node
-        possible = (np.diff(values, append=-np.inf) > 0) & (left < size[line])
+        possible = (np.diff(values, append=-np.inf) > 1e-7) & (left < size[line])
         gain = np.where(possible, (excess**2 + 1e-12) / np.maximum(left * (size[line] - left), 1), 0)
         gain *= 1 + 1e-6 * random.random((len(feature), len(size)))[:, line]
         best = gain.max(axis=0)

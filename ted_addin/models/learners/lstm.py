@@ -69,19 +69,24 @@ class LSTMRegressor(RegressorMixin, BaseEstimator):
     """
 
     def __init__(
-        self, units: int = 4, window: int = 1, alpha: float = 0.01, max_iter: int = ITERATIONS, random_state: int = 0
+        self,
+        units: int = 4,
+        window: int = 1,
+        alpha: float = 0.01,
+        iterations: int = ITERATIONS,
+        random_state: int = 0,
     ) -> None:
         self.units = units
         self.window = window
         self.alpha = alpha
-        self.max_iter = max_iter
+        self.iterations = iterations
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Floats) -> Self:
         X, y = validate_data(self, X, y, dtype=float, y_numeric=True)
         network, steps = lstm_network(X, self.window, self.units)
         every_row = np.ones((1, len(y)))
-        self.parameters_ = network.train(steps, y, every_row, [self.alpha], self.random_state, self.max_iter)
+        self.parameters_ = network.train(steps, y, every_row, [self.alpha], self.random_state, self.iterations)
         return self
 
     def predict(self, X: Floats) -> Floats:

@@ -42,7 +42,9 @@ class Network:
         weights, output, bias = self.split(parameters)
         return (output[:, None] @ self.layer(weights, x)[0])[:, 0] + bias
 
-    def loss(self, parameters: Floats, x: Floats, y: Floats, share: Floats, decay: Floats) -> tuple[Floats, Floats]:
+    def loss(
+        self, parameters: Floats, x: Floats, y: Floats, share: Floats, decay: Floats
+    ) -> tuple[Floats, Floats]:
         """Half the squared error, each row weighted by `share`, plus each weight's decay; and its gradient."""
         weights, output, bias = self.split(parameters)
         hidden, backward = self.layer(weights, x)
@@ -55,7 +57,13 @@ class Network:
         return (np.vecdot(error, by_result) + np.vecdot(pull, parameters)) / 2, gradient + pull
 
     def train(
-        self, x: Floats, y: Floats, folds: Floats, alphas: Sequence[float], seed: int, iterations: int = ITERATIONS
+        self,
+        x: Floats,
+        y: Floats,
+        folds: Floats,
+        alphas: Sequence[float],
+        seed: int,
+        iterations: int = ITERATIONS,
     ) -> Floats:
         """A network for each penalty and fold, all from one Glorot start. The loss is MLPRegressor's."""
         penalized = np.ones((1, self.shape[0] * self.shape[1] + self.units + 1))

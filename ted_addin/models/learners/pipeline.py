@@ -12,27 +12,52 @@ from ted_addin.data.table import Floats
 from ted_addin.errors import TedError
 from ted_addin.models.co2_dataset import Dataset, Input, Mask
 from ted_addin.models.factor import sound_factors
-from ted_addin.models.learners.prepare import KNOWN_SHARE, MODERATE, GapFiller, Logs, pearson, windows
+from ted_addin.models.learners.steps import GapFiller, Logs, pearson, windows
 
 FEWEST_ROWS = 6
-PER_FUEL=True
-CLEAN=True
+MODERATE = 0.4  # the weakest Pearson correlation that counts as moderate
+KEPT = "kept"
 
 
 def _matrix(inputs: tuple[Input, ...], years: NDArray[np.int64], columns: Mapping[str, Floats]) -> Floats:
     """(…, year, column): the year, then the inputs."""
-    return np.stack(np.broadcast_arrays(years, *(item.values(columns) for item in inputs)), axis=-1, dtype=float)
+    return np.stack(
+        np.broadcast_arrays(years, *(item.values(columns) for item in inputs)), axis=-1, dtype=float
+    )
+
+
+def _only(data: Dataset, rows: Mask) -> dict[str, Floats]:
+    return {header: np.where(rows, values, np.nan) for header, values in data.columns.items()}
+
+
+def sound_rows(data: Dataset, training: Mask) -> Mask:
+    """The training years without those that `factor` finds faulty, since one slip can wreck a correlation.
+
+    Where over a third look faulty, CO2 does not follow this energy, and none is left out.
+    """
+    for item in data.inputs:
+        energy = item.values(data.columns)
+        if item.is_energy and (known := training & (energy > 0)).any():
+            years, _ = sound_factors(data.years[known], data.co2[known], energy[known])
+            if len(years) >= max(FEWEST_ROWS, known.sum() * 2 / 3):
+                return np.isin(data.years, years)
+    return training
 
 
 def correlations(data: Dataset, training: Mask) -> dict[Input, float | None]:
     """Each input's correlation with CO2 in the training years; None if it has too few values there."""
-    known = tuple(i for i in data.inputs if np.isfinite(i.values(data.columns)[training]).mean() >= KNOWN_SHARE)
-    filled = GapFiller().fit_transform(_matrix(known, data.years, data.columns)[training])
-    return dict.fromkeys(data.inputs) | dict(zip(known, pearson(filled, data.co2[training]).tolist(), strict=True))
+    seen = _only(data, training)
+    known = tuple(item for item in data.inputs if np.isfinite(item.values(seen)[training]).mean() >= 0.5)
+    filled = GapFiller().fit_transform(_matrix(known, data.years, seen)[training])
+    return dict.fromkeys(data.inputs) | dict(
+        zip(known, pearson(filled, data.co2[training]).tolist(), strict=True)
+    )
 
 
-def passes(correlation: float | None) -> bool:
-    return abs(correlation or 0) >= MODERATE
+def verdict(correlation: float | None) -> str:
+    if correlation is None:
+        return "dropped: it has values in fewer than half of the training years"
+    return KEPT if abs(correlation) >= MODERATE else f"dropped: its correlation is weaker than ±{MODERATE}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,41 +96,34 @@ class Prepared:
 def prepare(data: Dataset, training: Mask) -> Prepared:
     """Nothing outside `training` is seen, neither CO2 nor inputs.
 
-    Where energy passes screening, the target is CO2 per unit of it, in the years where that is sound.
+    Where energy passes screening, the target is CO2 per unit of it.
     A forest or a kernel cannot follow a level beyond its training range, but it need not for this ratio.
     """
-    if training.sum() < FEWEST_ROWS:
-        raise TedError(
-            f"'{data.target}' has {training.sum()} years to train on, and a learner needs {FEWEST_ROWS}. "
-            "Add years to Data, or use the model factor."
-        )
-    inputs = _screened(data, training)
-    per = next((place for place, item in enumerate(inputs) if item.is_energy and PER_FUEL), None)
-    rows = training
-    if per is not None:
-        years, ratios = sound_factors(data.years[rows], data.co2[rows], inputs[per].values(data.columns)[rows])
-        if not CLEAN: years=data.years[rows]; ratios=data.co2[rows]/inputs[per].values(data.columns)[rows]
-        rows, per = (np.isin(data.years, years), per) if len(years) >= FEWEST_ROWS else (rows, None)
-    seen = {header: np.where(rows, values, np.nan) for header, values in data.columns.items()}
-    features = make_pipeline(GapFiller(), Logs(), StandardScaler()).fit(_matrix(inputs, data.years, data.columns)[rows])
+    data.require(int(training.sum()), FEWEST_ROWS, "to train a learner", "Add years, or use the model factor.")
+    rows = sound_rows(data, training)
+    inputs, amounts = _screened(data, rows), data.co2[rows]
+    per = next((place for place, item in enumerate(inputs) if item.is_energy), None)
+    if per is not None and ((energy := inputs[per].values(data.columns)[rows]) > 0).all():
+        amounts = amounts / energy
+    else:
+        per = None
+    seen = _only(data, rows)
+    features = make_pipeline(GapFiller(), Logs(), StandardScaler())
+    features.fit(_matrix(inputs, data.years, seen)[rows])
     target = make_pipeline(Logs(), StandardScaler())
-    y = target.fit_transform((data.co2[rows] if per is None else ratios)[:, None])[:, 0]
+    y = target.fit_transform(amounts[:, None])[:, 0]
     scaling = Scaling(inputs, features, target, per)
     return Prepared(scaling, rows, scaling.encode(data.years, seen)[0], y)
 
 
 def _screened(data: Dataset, training: Mask) -> tuple[Input, ...]:
     found = correlations(data, training)
-    if kept := tuple(item for item in found if passes(found[item])):
+    if kept := tuple(item for item in found if verdict(found[item]) == KEPT):
         return kept
     best = max(found, key=lambda item: abs(found[item] or 0), default=None)
-    if best is None:
-        why = "Data has no driver for it, or option drivers names none"
-    elif found[best] is None:
-        why = f"'{best.name}' has values in fewer than half of the training years"
-    else:
-        why = f"the strongest Pearson correlation, with '{best.name}', is {found[best]:.2f} and ±{MODERATE} is needed"
+    why = f"the best, '{best.name}', is {verdict(found[best])}" if best else "there is none to screen"
     raise TedError(
         f"No input passes screening for '{data.target}': {why}. "
-        "Add a column that moves with it, such as its energy, or use the model factor."
+        "Add a column that moves with it, such as its energy, check option drivers, or use the model factor "
+        "(in CO2_FIT, models=factor)."
     )

@@ -29,12 +29,12 @@ FOLDS = 5
 TREES = 50
 WINDOW = 3
 ADMM_ITERATIONS = 100
-RHO=0.3
+ADMM_PENALTY = 0.3  # divided by C
 
 
 @dataclass(frozen=True)
 class Learner:
-    """Each list of the grid runs from the simplest model to the most flexible."""
+    """Each list of the grid runs from the simplest model to the most flexible, and the first wins a tie."""
 
     estimator: BaseEstimator
     grid: Grid
@@ -43,7 +43,9 @@ class Learner:
 
     def seeded(self, seed: int) -> BaseEstimator:
         estimator = clone(self.estimator)
-        return estimator.set_params(random_state=seed) if "random_state" in estimator.get_params() else estimator
+        return (
+            estimator.set_params(random_state=seed) if "random_state" in estimator.get_params() else estimator
+        )
 
 
 def _cross_ridge(x: Floats, y: Floats, folds: Floats, grid: Grid, seed: int) -> Floats:
@@ -63,7 +65,7 @@ def _cross_svr(x: Floats, y: Floats, folds: Floats, grid: Grid, seed: int) -> Fl
     rows, distances = len(y), np.square(x[:, None] - x).sum(axis=2)
     kernels = np.exp(-np.reshape(grid["gamma"], (-1, 1, 1, 1, 1)) * distances)
     cost = np.reshape(grid["C"], (-1, 1, 1, 1))
-    rho = RHO / cost
+    rho = ADMM_PENALTY / cost
     system = np.zeros((len(kernels), len(cost), len(folds), rows + 1, rows + 1))  # the last unknown is the bias
     system[..., :rows, :rows] = kernels * folds[:, None] * folds[:, :, None] + rho * np.eye(rows)
     system[..., rows, :rows] = system[..., :rows, rows] = folds
@@ -88,7 +90,9 @@ def _cross_forest(x: Floats, y: Floats, folds: Floats, grid: Grid, seed: int) ->
     return levels[list(grid["max_depth"])].reshape(-1, len(folds), TREES, len(y)).mean(axis=2)
 
 
-def _cross_networks(networks: list[tuple[Network, Floats]], y: Floats, folds: Floats, grid: Grid, seed: int) -> Floats:
+def _cross_networks(
+    networks: list[tuple[Network, Floats]], y: Floats, folds: Floats, grid: Grid, seed: int
+) -> Floats:
     """Every penalty and fold of one size of network trains as one batch."""
     estimates = [network.predict(network.train(x, y, folds, grid["alpha"], seed), x) for network, x in networks]
     return np.reshape(estimates, (-1, len(folds), len(y)))
@@ -127,21 +131,15 @@ def interleaved_folds(rows: int) -> Floats:
 
 
 def held_out_errors(learner: Learner, x: Floats, y: Floats, seed: int) -> Floats:
-    """(grid point, row): the absolute error of each row in the fold that held it out."""
+    """Each grid point's mean absolute error on held-out rows. Squares would let one odd year choose."""
     folds = interleaved_folds(len(y))
-    return np.abs((learner.cross(x, y, folds, learner.grid, seed) * (1 - folds)).sum(axis=1) - y)
+    errors = np.abs(learner.cross(x, y, folds, learner.grid, seed) - y)
+    return errors.mean(axis=2, where=folds == 0).mean(axis=1)
 
-
-def choose(errors: Floats) -> int:
-    """The simplest grid point that is within a standard error of the best, compared row by row."""
-    worse = errors - errors[errors.mean(axis=1).argmin()]
-    return int(np.argmax(worse.mean(axis=1) <= ONE_SE * worse.std(axis=1) / np.sqrt(errors.shape[1])))
-
-ONE_SE = 1
 
 def search(learner: Learner, x: Floats, y: Floats, seed: int) -> tuple[BaseEstimator, dict[str, Any]]:
     """The estimator at the chosen grid point, fitted to all the rows, and that point."""
-    chosen = list(product(*learner.grid.values()))[choose(held_out_errors(learner, x, y, seed))]
+    chosen = list(product(*learner.grid.values()))[held_out_errors(learner, x, y, seed).argmin()]
     point = dict(zip(learner.grid, chosen, strict=True))
     # The search judged the networks after this many iterations too, so stopping there is no failure.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

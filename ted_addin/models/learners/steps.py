@@ -7,12 +7,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from ted_addin.data.table import Floats
 
-MODERATE = 0.4  # the weakest Pearson correlation that counts as moderate
-KNOWN_SHARE = 0.5  # an input needs values in this share of the training years
-
 
 class GapFiller(TransformerMixin, BaseEstimator):
-    """Interpolates blanks between the training years, and holds the ends. Column 0 is the year; it is dropped."""
+    """Interpolates blanks between the training years and holds the ends. Takes the year from column 0."""
 
     def fit(self, x: Floats, y: Floats | None = None) -> Self:
         self.known_ = [(x[np.isfinite(column), 0], column[np.isfinite(column)]) for column in x.T[1:]]
@@ -22,7 +19,7 @@ class GapFiller(TransformerMixin, BaseEstimator):
         filled = x[:, 1:].copy()
         for column, (years, values) in zip(filled.T, self.known_, strict=True):
             blank = np.isnan(column)
-            column[blank] = np.interp(x[blank, 0], years, values)
+            column[blank] = np.interp(x[blank, 0], years, values) if len(years) else 0
         return filled
 
 
@@ -51,6 +48,6 @@ class Logs(TransformerMixin, BaseEstimator):
 
 
 def windows(x: Floats, length: int) -> Floats:
-    """For each year, the inputs of the last `length` years side by side, oldest first. The first year repeats."""
+    """For each year, the last `length` years side by side, oldest first. The first year repeats."""
     earlier = np.maximum(np.arange(x.shape[-2])[:, None] + np.arange(1 - length, 1), 0)
     return x[..., earlier, :].reshape(*x.shape[:-1], -1)
