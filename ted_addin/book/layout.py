@@ -10,6 +10,9 @@ FORMAT = "TED_Format"
 
 DATA, SCENARIOS, SETTINGS = INPUTS = ("TED_Data", "TED_Scenarios", "TED_Settings")
 
+# Options that shape one formula's table. Settings does not list them, and the buttons pass over them.
+PER_FORMULA = ("table", "target", "quantity", "mode", "scenario", "by", "history", "step", "interval", "unit")
+
 # A native formula over the inputs, so that stale results are marked even where the add-in is absent.
 CHECKSUM = "TED_Checksum"
 
@@ -19,13 +22,14 @@ METRICS = "TED_Metrics"
 CO2_METRICS = "TED_CO2_Metrics"
 FITTED = "TED_Fitted"
 CONVERGENCE = "TED_Convergence"
-CONVERGENCE_TITLE = "TED_Convergence_Title"
+CONVERGENCE_NOTE = "TED_Convergence_Note"
+BACKTEST = "TED_Refit_Backtest"
 REFIT_STAMP = "TED_Refit_Stamp"
 REFIT_CHECKSUM = "TED_Refit_Checksum"
 
-OPTIMIZERS = "TED_Optimizers"
-LEARNERS = "TED_Learners"
-BACKTEST = "TED_Backtests"
+OPTIMIZERS = "TED_Compare_Optimizers"
+LEARNERS = "TED_Compare_Learners"
+BACKTESTS = "TED_Compare_Backtest"
 COMPARE_STAMP = "TED_Compare_Stamp"
 COMPARE_CHECKSUM = "TED_Compare_Checksum"
 

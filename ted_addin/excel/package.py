@@ -1,0 +1,32 @@
+"""A workbook file as its parts, zipped so that equal parts give equal bytes."""
+
+import io
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+DATE = (2025, 1, 1, 0, 0, 0)
+
+Parts = dict[str, bytes]
+
+
+def unzipped(content: bytes) -> Parts:
+    with ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(parts: Parts) -> bytes:
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(ZipInfo(name, DATE), part, ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def replaced(text: str, old: str, new: str, count: int = 1) -> str:
+    """Another library's text, changed only if it is the text that the change was written for."""
+    if text.count(old) != count:
+        raise RuntimeError(f"Expected '{old}' {count} times but found it {text.count(old)} times.")
+    return text.replace(old, new)
+
+
+def replace(parts: Parts, name: str, old: str, new: str) -> None:
+    parts[name] = replaced(parts[name].decode(), old, new).encode()

@@ -1,0 +1,81 @@
+"""A new planning workbook: laid out by XlsxWriter, given its macros, and computed by batch mode."""
+
+import io
+from datetime import datetime
+
+from xlsxwriter import Workbook
+
+from ted_addin import cells, examples
+from ted_addin.batch.run import refresh
+from ted_addin.book.results import TITLES, units
+from ted_addin.cells import Rows
+from ted_addin.data.reader import read_table
+from ted_addin.errors import TedError
+from ted_addin.excel import input_sheets, live_sheets, package, result_sheets
+from ted_addin.excel.charts import Blocks
+from ted_addin.excel.macros import with_macros
+from ted_addin.excel.page import NAVY, TEAL, Page
+from ted_addin.settings import parse_settings
+
+_YELLOW, _BLUE = "#F2C94C", "#3D8FD1"
+_TABS = {
+    "Start": NAVY,
+    **dict.fromkeys(("Data", "Scenarios", "Settings"), _YELLOW),
+    **dict.fromkeys(("Energy", "CO2", "Checks", "Questions", "Drivers", "Details"), TEAL),
+    **dict.fromkeys(("Coefficients", "Metrics"), _BLUE),
+    "Workings": NAVY,
+}
+_CREDIT = """The example is Türkiye's road and rail transport, from Tables 1, 8 and 10 of "Energy Demand
+Estimation in Turkey According to Road and Rail Transportation". Replace it with your own."""
+
+
+def _laid_out(macros: bool, data: Rows, scenarios: Rows | None, settings: Rows | None, credit: str) -> bytes:
+    table = read_table(data)
+    available = units(table, parse_settings([settings]))
+    names = [*table.scenarios, *(cells.text(row[0]) for row in scenarios or [])]
+    names_width = min(50, max([24, *(len(name) + 2 for name in names)]))
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as workbook:
+        workbook.set_properties({"title": "TED Model", "created": datetime(*package.DATE)})
+        workbook.set_size(2400, 1400)
+        workbook.set_tab_ratio(85)
+        pages = {name: Page(workbook, name, colour) for name, colour in _TABS.items()}
+        result_sheets.start_sheet(pages["Start"], names_width, macros, credit)
+        input_sheets.data_sheet(pages["Data"], data)
+        input_sheets.scenarios_sheet(pages["Scenarios"], scenarios)
+        input_sheets.settings_sheet(pages["Settings"], settings)
+        blocks = Blocks(pages["Workings"])
+        drawn = {
+            quantity: live_sheets.projection_sheet(
+                pages[name], pages["Details"], blocks, quantity, available.get(quantity), table.observed, None
+            )
+            for quantity, name in TITLES.items()
+        }
+        asked = list(available)[-1]
+        live_sheets.questions_sheet(pages["Questions"], blocks, drawn[asked], asked)
+        live_sheets.details_sheet(pages["Details"])
+        live_sheets.checks_sheet(pages["Checks"])
+        live_sheets.drivers_sheet(pages["Drivers"], names_width)
+        result_sheets.coefficients_sheet(pages["Coefficients"])
+        result_sheets.metrics_sheet(pages["Metrics"])
+        result_sheets.checksum_cells(pages["Workings"])
+        pages["Workings"].sheet.hide()
+    parts = package.unzipped(content.getvalue())
+    # XlsxWriter asks for a recalculation on opening, which wipes the results on a PC without the add-in.
+    package.replace(parts, "xl/workbook.xml", 'calcId="124519" fullCalcOnLoad="1"', 'calcId="191029"')
+    return package.zipped(parts)
+
+
+def new_workbook(
+    macros: bool = True, data: Rows | None = None, scenarios: Rows | None = None, settings: Rows | None = None
+) -> bytes:
+    """An .xlsm, or without macros an .xlsx, with its results stored. With no `data` it holds the example."""
+    credit = ""
+    if data is None:
+        data, scenarios, credit = examples.turkiye(), scenarios or examples.load("road_rail_scenarios"), _CREDIT
+    content = _laid_out(macros, data, scenarios, settings, credit)
+    outcome = refresh(with_macros(content) if macros else content)
+    if outcome.failures:
+        raise TedError(outcome.failures[0])
+    return package.zipped(package.unzipped(outcome.content))
