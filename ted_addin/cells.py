@@ -13,7 +13,16 @@ Cell = str | float | int | bool | date | None
 Rows = list[list[Cell]]
 
 _ERROR_NUMBERS = {-2146826243: "#SPILL!", -2146826238: "#CALC!"}  # xlwings leaves these two as integers
-_ERROR_TEXT = re.compile(r"#(N/A|NAME\?|[A-Z/0]+!)")
+_ERROR_TEXT = re.compile(r"#(N/A|NAME\?|GETTING_DATA|YOK|AD\?|#+$|[A-ZĞŞİ/0]+!)")  # with Turkish Excel's
+UNCALCULATED = "#UNCALCULATED!"  # stands for a formula whose file holds no value for it
+
+# With a decimal point: no thousands mark, the same one throughout, or India's 12,34,567.
+_POINT_NUMBER = re.compile(
+    r"[+-]?(?=\.?\d)(\d*|[1-9]\d{0,2}([, '])\d{3}(\2\d{3})*|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?([eE][+-]?\d+)?"
+)
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_NO_THOUSANDS = str.maketrans("", "", ", '")
+_SIGNS = str.maketrans("−–’，．", "--',.")
 
 
 def is_blank(cell: Cell) -> bool:
@@ -41,6 +50,11 @@ def fold(words: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", "".join(c for c in plain if not unicodedata.combining(c))))
 
 
+def caseless(name: str) -> str:
+    """A name without case only, in English or Turkish: 'A+' and 'A-' stay apart, 'HIZLI' and 'Hızlı' do not."""
+    return unicodedata.normalize("NFC", name).replace("İ", "i").casefold().replace("ı", "i")
+
+
 def choose(what: str, cell: Cell, valid: Iterable[str]) -> str:
     """The valid word that a cell spells, in any case and with any hyphens, or an error with the nearest."""
     words = {fold(word).replace(" ", ""): word for word in valid}
@@ -50,18 +64,54 @@ def choose(what: str, cell: Cell, valid: Iterable[str]) -> str:
         raise unknown(what, text(cell), words.values()) from None
 
 
-def number(what: str, cell: Cell) -> float:
-    """One typed number, such as 0.05, '5%' or '2,5'. `what` names it in the error."""
-    if error := error_in(cell):
+def readings(typed: str) -> tuple[float | None, float | None]:
+    """The number that text spells with a decimal point, and with a decimal comma; None where it spells none.
+
+    >>> readings("1.234"), readings("1 234,5")
+    ((1.234, 1234.0), (None, 1234.5))
+    """
+
+    def reading(spelling: str) -> float | None:
+        value = float(spelling.translate(_NO_THOUSANDS)) if _POINT_NUMBER.fullmatch(spelling) else math.nan
+        return value if math.isfinite(value) else None
+
+    plain = typed.translate(_SIGNS)
+    return reading(plain), reading(plain.translate(_SWAP_MARKS))
+
+
+def refuse_error(what: str, cell: Cell) -> None:
+    """Raise if the cell holds an Excel error."""
+    error = error_in(cell)
+    if error == UNCALCULATED:
+        raise TedError(f"{what} is a formula with no stored value. Open the workbook in Excel and save it.")
+    if error:
         raise TedError(f"{what} holds the error {error}. Correct that cell.")
-    typed = text(cell).replace(" ", "").replace("−", "-").replace(",", ".")
-    try:
-        value = float(typed.replace("%", "", 1)) / (100 if "%" in typed else 1)
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise TedError(f"{what} is '{text(cell)[:40]}', which is not a number. Type a number.")
-    return value
+
+
+def ambiguous(what: str, typed: str, point: float, comma: float) -> TedError:
+    """The error for text whose point or comma may mark either decimals or thousands."""
+    small, large = sorted((point, comma), key=abs)
+    return TedError(
+        f"{what} is '{typed}', which is ambiguous: with a decimal mark it is {small:g}, with a thousands "
+        f"separator {large:.0f}. Type {small:.4f} or {large:.0f}, or store the cell as a number."
+    )
+
+
+def number(what: str, cell: Cell) -> float:
+    """One typed number, such as 0.05, '5%', '%5' or '2,5'. `what` names it in the error."""
+    refuse_error(what, cell)
+    typed = text(cell)
+    digits = typed.replace("%", "", 1).strip()
+    point, comma = readings(digits)
+    if point is not None and comma is not None and point != comma:
+        # Options are typed with a decimal point, so 2.125 is plain; 2.000 and 2,125 are not.
+        if "%" not in typed and ("," in typed or point.is_integer()):
+            raise ambiguous(what, typed, point, comma)
+        point = min(point, comma, key=abs)
+    value = comma if point is None else point
+    if value is None:
+        raise TedError(f"{what} is '{typed[:40]}', which is not a number. Type a number.")
+    return value / 100 if "%" in typed else value
 
 
 FIRST_YEAR, LAST_YEAR = 1800, 2150

@@ -1,0 +1,90 @@
+"""CSV and TSV text, read and written."""
+
+import csv
+import io
+import re
+from datetime import date
+
+from ted_addin.cells import Cell, Rows
+from ted_addin.data.layout import MAX_CELLS
+from ted_addin.data.values import decimal_marks, is_number
+from ted_addin.errors import TedError
+
+_SEPARATORS = "\t;,|"
+_SAMPLE_LINES = 60
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,16})(\.\d+)?([eE][+-]?\d\d?)?", re.ASCII)
+_FORMULA = re.compile(
+    r"'*(\s*[=+\-@＝＋－＠]|[\t\r])"
+)  # what a spreadsheet would run; see OWASP's CSV Injection
+
+
+def _separator(text: str) -> str:
+    """The separator that frees the most numbers. A count of separators would be fooled by decimal commas."""
+    if declared := re.match(r'"?sep=([^\r\n"])', text):
+        return declared[1]
+    sample = text[:50_000].splitlines()[:_SAMPLE_LINES]
+
+    def merit(separator: str) -> tuple[int, int]:
+        rows = [row for row in csv.reader(sample, delimiter=separator, skipinitialspace=True) if len(row) > 1]
+        return sum(is_number(cell) for row in rows for cell in row[:20]), len(rows)
+
+    return max((separator for separator in _SEPARATORS if separator in text), key=merit, default=",")
+
+
+def _cell(typed: str) -> Cell:
+    return typed[1:] if typed[:1] == "'" and _FORMULA.match(typed) else typed or None
+
+
+def read_delimited(content: bytes) -> Rows:
+    """The cells of a CSV or TSV file in UTF-8, UTF-16 or the code page of Turkish and Western Excel."""
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1254"], threshold=10, preemptive_behaviour=False
+    ).best()
+    text = "\0" if decoded is None else str(decoded)
+    if "\0" in text:
+        raise TedError("It is not a table of text or a workbook. Save it from Excel as CSV UTF-8 or .xlsx.")
+    separator = _separator(text)
+    if text.count(separator) + max(text.count("\n"), text.count("\r")) > MAX_CELLS:
+        raise TedError(f"It has more than {MAX_CELLS:,} cells. Keep, or download, only what you need.")
+    lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    rows: Rows = []
+    try:
+        for line in lines:
+            rows.append([_cell(typed) for typed in line])
+    except csv.Error as error:
+        raise TedError(
+            f"Row {len(rows) + 1} has a stray quotation mark or an overlong cell ({error}). Correct it."
+        ) from None
+    if rows and rows[0] and str(rows[0][0]).startswith("sep="):
+        del rows[0]
+    # Commas between cells mean a decimal point, unless a cell proves otherwise. Then, as with other
+    # separators, numbers stay text and the reader settles 1.234 from the cells around it.
+    distinct = {cell for row in rows for cell in row if isinstance(cell, str)}
+    numbers: dict[Cell, Cell] = {
+        cell: float(cell) for cell in distinct if _PLAIN_NUMBER.fullmatch(cell.strip())
+    }
+    if separator != "," or "," in decimal_marks(distinct - numbers.keys()):
+        return rows
+    return [[numbers.get(cell, cell) for cell in row] for row in rows]
+
+
+def _written(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if _FORMULA.match(cell) else cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return repr(float(cell)).removesuffix(".0")
+    return "" if cell is None else cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def csv_text(rows: Rows) -> str:
+    """Rows as CSV. Numbers keep every digit, and text that Excel would run as a formula gets a leading '."""
+
+    def field(cell: Cell) -> str:
+        typed = _written(cell)
+        return '"' + typed.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]|^ ', typed) else typed
+
+    return "".join(",".join(map(field, row)) + "\n" for row in rows)
