@@ -1,0 +1,55 @@
+"""Writing a file so that it is always either the old one or the new one, whole."""
+
+import os
+import secrets
+import shutil
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from ted_addin.errors import TedError
+
+
+def check_writable(path: Path) -> None:
+    """Raise the TedError that writing would, where that can be told beforehand."""
+    if os.path.isdir(path):
+        raise TedError(f"{path} is a folder. Give a file name.")
+    if not os.path.exists(path):
+        return
+    if not os.path.isfile(path):
+        raise TedError(f"{path} is not an ordinary file. Write to another name.")
+    # Excel and LibreOffice leave these beside an open file. On a network share nothing else shows it.
+    for program, lock in (("Excel", f"~${path.name}"), ("LibreOffice", f".~lock.{path.name}#")):
+        if os.path.exists(path.with_name(lock)):
+            raise TedError(
+                f"{path} is open in {program}. Close it, or, if it is closed, delete the hidden file {lock}."
+            )
+    if not path.stat().st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
+        raise TedError(f"{path} is read-only. Make it writable, or write to another name.")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write beside the file and then swap. A link is followed, and permissions are kept."""
+    target = Path(os.path.realpath(path))
+    check_writable(target if os.path.islink(path) else path)
+    draft = target.with_name(f".ted-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except FileNotFoundError:
+        raise TedError(f"There is no folder {path.parent}. Make it, or write somewhere else.") from None
+    except PermissionError:
+        raise TedError(
+            f"{path} cannot be written: it is open in Excel, or its folder is read-only. "
+            "Close it, or write somewhere else."
+        ) from None
+    except OSError as error:
+        raise TedError(f"{path} cannot be written: {error.strerror}. Nothing was changed.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
