@@ -3,20 +3,23 @@
 The same model projects GDP, population and traffic, each under its own prior.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ted_addin.cells import fold
 from ted_addin.data.table import ACTIVITIES, LABELS, MODES, Column, Floats, Paths, Table
 from ted_addin.errors import TedError
 from ted_addin.models import priors
-from ted_addin.models.anchored_estimate import Estimate, Evidence, estimate, gather, own_change
+from ted_addin.models.anchored_estimate import GDP, POPULATION, Estimate, Evidence, estimate, gather, own_change
 from ted_addin.models.priors import Prior
 from ted_addin.settings import Settings
 
 FEWEST_YEARS = 3
+_CURRENT_PRICES = re.compile(r"\b(current|nominal|cari)\b")
 _LOWEST_RATIO = 0.01  # so that traffic which ends does not take all of its mode's energy with it
 
 Driver = list[tuple[Column, float]]  # a product of powers of columns; empty where Data has none
@@ -27,7 +30,7 @@ class Anchored:
     """One column's model. Rates are fractions.
 
     `trend` applies every year. `catch_up` is added in the first, and shrinks to `fade` times itself each
-    year after. `rebound` undoes a shock in the anchor year. `noise` and `explained` serve the bands only.
+    year after. `rebound` undoes a shock in the anchor year. The last three fields serve bands and notes only.
     """
 
     target: str
@@ -40,6 +43,7 @@ class Anchored:
     rebound: float
     noise: float = field(default=priors.TYPICAL_CHANGE, compare=False)
     explained: float = field(default=0.0, compare=False)
+    real_gdp: float = field(default=1.0, compare=False)
 
     def driven(self, paths: Paths) -> Floats:
         """The log change since the anchor year that the drivers bring."""
@@ -100,11 +104,11 @@ def _drivers(table: Table, column: Column, settings: Settings) -> list[Driver]:
     people, income = first.get("population", []), first.get("gdp_per_capita", [])
     drivers: list[Driver] = [[], [], [], []]
     if is_result or column.quantity in (*ACTIVITIES, "gdp"):
-        drivers[0] = people
+        drivers[POPULATION] = people
     if is_result or column.quantity in ACTIVITIES:
-        drivers[1] = first.get("gdp") or (income and income + people)
+        drivers[GDP] = first.get("gdp") or (income and income + people)
     if is_result:
-        drivers[2:] = [_activity(table, quantity, column.mode, offered) for quantity in ACTIVITIES]
+        drivers[GDP + 1 :] = [_activity(table, quantity, column.mode, offered) for quantity in ACTIVITIES]
     for plain in (c for c in dict.fromkeys(named) if c.quantity == "driver"):
         if column.mode == "total" or plain.mode in (None, "total", column.mode):
             _refuse_negative(table, plain, plain.values)
@@ -140,13 +144,14 @@ class Sample:
         table, column = self.table, self.column
         target = _log(column.values[: table.observed])
         per_head = np.full(len(anchors), np.nan)
-        people = self.drivers[0] and self.drivers[0][0][0].scale
+        people = next((c.scale for c, _ in self.drivers[POPULATION]), None)
         if people and column.scale and column.quantity in LABELS:
             typical = priors.TYPICAL_PER_HEAD[column.quantity] * people / column.scale
-            per_head = (target - self.levels[:, 0])[anchors] - np.log(typical)
+            per_head = (target - self.levels[:, POPULATION])[anchors] - np.log(typical)
         present = np.logical_or.accumulate(np.isfinite(self.levels))[anchors]
         target[~table.fit_years] = np.nan
-        return gather(table.years, target, self.levels, anchors, present, per_head)
+        current = any(_CURRENT_PRICES.search(fold(c.header)) for c, _ in self.drivers[GDP])
+        return gather(table.years, target, self.levels, anchors, present, per_head, current)
 
     def estimate(self, anchors: NDArray[np.intp]) -> Estimate:
         return estimate(self.evidence(anchors), prior_of(self.column))
@@ -211,6 +216,7 @@ def fit_anchored(table: Table, column: Column, settings: Settings) -> Anchored:
         rebound=found.rebound.item(),
         noise=found.noise.item(),
         explained=found.explained.item(),
+        real_gdp=found.real_gdp.item(),
     )
 
 

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ted_addin.data.table import Floats
-from ted_addin.models.priors import PANDEMIC, PER_HEAD_RANGE, RECOVERY, TYPICAL_CHANGE, Prior
+from ted_addin.models import priors
+from ted_addin.models.priors import PANDEMIC, RECOVERY, TYPICAL_CHANGE, Prior
 
 POPULATION, GDP, PASSENGER_KM, TONNE_KM, NAMED = range(5)  # places on the driver axis; named ones come last
 _WINDOW = 30  # changes looked back over
-_OUTLIER = 2.0  # a residual of this many typical ones has half the weight
-_SUDDEN = 3.0  # a last-year residual beyond this many typical ones is a shock...
-_SMALLEST_SHOCK = 0.1  # ...if the series itself moved this much, or fell half of it in the pandemic
+_SWING_MEMORY = 15  # years
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,8 @@ class Evidence:
     shock_years: Floats  # the years that a change spans, if it could belong to a shock in the anchor year
     pandemic: NDArray[np.bool_]
     present: NDArray[np.bool_]
-    per_head: Floats
+    per_head: Floats  # log energy per head against the typical
+    real_gdp: Floats  # from 1 where GDP looks to be in constant prices, to 0 where it does not
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Estimate:
     rebound: Floats
     noise: Floats
     explained: Floats
+    real_gdp: Floats
 
 
 def own_change(trend: Floats, catch_up: Floats, fade: float, rebound: Floats, ahead: Floats) -> Floats:
@@ -55,6 +56,7 @@ def gather(
     anchors: NDArray[np.intp],
     present: NDArray[np.bool_],
     per_head: Floats,
+    current_prices: bool,
 ) -> Evidence:
     """From logarithms by year, NaN where unusable. A gap counts as one change, at its average yearly rate."""
     rows = np.flatnonzero(np.isfinite(target))
@@ -70,15 +72,25 @@ def gather(
     ended, anchor_year = years[ends][picked], years[anchors][:, None]
     pandemic = (anchor_year >= PANDEMIC[0]) & (anchor_year <= PANDEMIC[1])
     in_shock = real & (ended[:, :1] == anchor_year) & (ended >= np.where(pandemic, PANDEMIC[0], anchor_year))
+    age = np.where(real, ended[:, :1] - ended, np.inf)
+    calm = known[..., GDP] & ((ended < PANDEMIC[0]) | (ended > PANDEMIC[1] + 1))
+    swing = _typical(
+        np.diff(moved[..., GDP]), (calm[:, 1:] & calm[:, :-1]) * np.exp(-age[:, 1:] / _SWING_MEMORY)
+    )
     return Evidence(
         change=np.where(real, ((target[ends] - target[starts]) / span)[picked], 0),
         drivers=np.where(known, moved, usual),
         known=known,
-        age=np.where(real, ended[:, :1] - ended, np.inf),
+        age=age,
         shock_years=np.where(in_shock, span[picked], 0.0),
         pandemic=pandemic[:, 0],
         present=present,
-        per_head=np.where(np.isfinite(per_head), per_head, 0).clip(*PER_HEAD_RANGE),
+        per_head=np.where(np.isfinite(per_head), per_head, 0).clip(
+            -priors.PER_HEAD_RANGE, priors.PER_HEAD_RANGE
+        ),
+        real_gdp=np.minimum(
+            1 / (1 + (swing / priors.GDP_SWING) ** 6), priors.CURRENT_PRICES if current_prices else 1
+        ),
     )
 
 
@@ -86,43 +98,66 @@ def _typical(values: Floats, weights: Floats) -> Floats:
     return ((np.abs(values) * weights).sum(axis=1) + TYPICAL_CHANGE) / (weights.sum(axis=1) + 1)
 
 
+def _usual(residual: Floats, recency: Floats) -> Floats:
+    """The typical miss, with each break or shock counted as no more than a bad year."""
+    usual = _typical(residual, recency)
+    for _ in range(3):
+        usual = _typical(np.minimum(np.abs(residual), priors.SUDDEN * usual[:, None]), recency)
+    return usual
+
+
 def _expected(evidence: Evidence, recency: Floats, prior: Prior) -> tuple[Floats, Floats, Floats]:
     """The prior mean and spread of each elasticity and, last, of the trend; and the trust in the drivers.
 
-    A driver that has not moved with the target, such as GDP in current prices or traffic with a break in its
-    statistics, hands its share to the others. With none to trust, the prior is plain growth.
+    A driver that has not moved with the target, such as traffic with a break in its statistics, hands its
+    share to the others. With none to trust, the prior is plain growth.
     """
-    change, present = evidence.change, evidence.present
-    named = present.shape[1] - NAMED
-    mismatch = _typical(evidence.drivers - change[..., None], recency[..., None] * evidence.known)
-    roughness = _typical(change[:, :-1] - change[:, 1:], recency[:, 1:])
-    tolerated = prior.mismatch * np.hypot(1, roughness / prior.rough)
-    weights = present * [0, 1, prior.passenger_km, prior.tonne_km, *[prior.named] * named]
-    weights = weights / (1 + (mismatch / tolerated[:, None]) ** 2)
+    usable = evidence.present.astype(float)
+    usable[:, GDP] *= evidence.real_gdp
+    named = usable.shape[1] - NAMED
+    mismatch = _typical(evidence.drivers - evidence.change[..., None], recency[..., None] * evidence.known)
+    weights = usable * [0, 1, prior.passenger_km, prior.tonne_km, *[prior.named] * named]
+    weights /= 1 + (mismatch / prior.mismatch) ** 3
     shares = weights / (weights.sum(axis=1, keepdims=True) + prior.doubt)
-    explained = shares.sum(axis=1)
+    alone = (1 - shares.sum(axis=1)) ** 3
 
-    def blend(with_drivers: float, alone: float) -> Floats:
-        return alone + (with_drivers - alone) * explained
+    def blend(with_drivers: float, without: float) -> Floats:
+        return with_drivers + (without - with_drivers) * alone
 
-    mean, spread = np.empty((2, len(change), present.shape[1] + 1))
+    mean, spread = np.empty((2, len(usable), usable.shape[1] + 1))
     mean[:, :-1] = prior.elasticity * shares
-    mean[:, POPULATION] = present[:, POPULATION] * blend(prior.population, prior.population_alone)
+    mean[:, POPULATION] = usable[:, POPULATION] * blend(prior.population, prior.population_alone)
     mean[:, -1] = blend(prior.trend, prior.growth) + prior.saturation * evidence.per_head
-    spread[:, :-1] = present * [0, prior.gdp_spread, *[prior.activity_spread] * (2 + named)]
+    spreads = [0, prior.gdp_spread, prior.passenger_km_spread, prior.tonne_km_spread]
+    spread[:, :-1] = usable * [*spreads, *[prior.named_spread] * named]
     spread[:, -1] = blend(prior.trend_spread, prior.growth_spread)
-    return mean, spread, explained
+    return mean, spread, 1 - alone
+
+
+def _less_bias(residual: Floats, recency: Floats) -> Floats:
+    """A miss that is much the same every year is no noise, but strong evidence against the prior."""
+    bias = ((residual * recency).sum(axis=1) / np.maximum(recency.sum(axis=1), 1))[:, None]
+    by_chance = priors.OUTLIER * _typical(residual - bias, recency)[:, None]
+    return residual - bias + bias.clip(-by_chance, by_chance)
 
 
 def _rebound(evidence: Evidence, residual: Floats, recency: Floats, prior: Prior) -> Floats:
-    """The log change that undoes a shock in the anchor year, as far as the drivers do not explain it."""
+    """The log change that follows from what the drivers do not explain in the anchor year.
+
+    A shock is undone, wholly in the pandemic and in part otherwise. A boom or slump in GDP carries on a while.
+    """
     moved = (evidence.change * evidence.shock_years).sum(axis=1)
     unexplained = (residual * evidence.shock_years).sum(axis=1)
     shock = unexplained.clip(np.minimum(moved, 0), np.maximum(moved, 0))
     usual = _typical(residual, recency * (evidence.shock_years == 0))
-    sudden = (np.abs(moved) > _SMALLEST_SHOCK) & (np.abs(shock) > _SUDDEN * usual)
-    pandemic = evidence.pandemic & (moved < -_SMALLEST_SHOCK / 2) & (shock < -usual)
-    return 0.0 - shock * np.where(pandemic, 1.0, prior.reverts * sudden)
+    sudden = (np.abs(moved) > priors.SMALLEST_SHOCK) & (np.abs(shock) > priors.SUDDEN * usual)
+    pandemic = evidence.pandemic & (moved < -priors.SMALLEST_PANDEMIC_FALL) & (shock < -usual)
+    carried = (
+        prior.momentum
+        * ~evidence.pandemic
+        * unexplained.clip(-priors.LARGEST_SURPRISE, priors.LARGEST_SURPRISE)
+    )
+    return 0.0 + carried - shock * np.where(pandemic, 1.0, prior.reverts * sudden)
 
 
 def estimate(evidence: Evidence, prior: Prior) -> Estimate:
@@ -136,9 +171,10 @@ def estimate(evidence: Evidence, prior: Prior) -> Estimate:
 
     residual = misses(mean)
     for _ in range(3):
-        noise = _typical(residual, recency)[:, None]
+        residual = _less_bias(residual, recency)
+        noise = _usual(residual, recency)[:, None]
         scaled = design * spread[:, None]
-        weighted = scaled.mT * (recency / (noise**2 + (residual / _OUTLIER) ** 2))[:, None]
+        weighted = scaled.mT * (recency / (noise**2 + (residual / priors.OUTLIER) ** 2))[:, None]
         normal = weighted @ scaled + np.eye(mean.shape[1])
         fitted = mean + spread * np.linalg.solve(normal, weighted @ misses(mean)[..., None])[..., 0]
         free = fitted >= 0
@@ -146,12 +182,15 @@ def estimate(evidence: Evidence, prior: Prior) -> Estimate:
         mean, spread, fitted = (np.where(free, values, 0.0) for values in (mean, spread, fitted))
         residual = misses(fitted)
 
-    lasting = (fitted[:, -1] - prior.saturation * evidence.per_head).clip(*prior.lasting)
+    highest = prior.lasting[1] + prior.lasting_alone * (1 - explained)
+    lasting = (fitted[:, -1] - prior.saturation * evidence.per_head).clip(prior.lasting[0], highest)
+    calm = ~evidence.pandemic[:, None] | (evidence.shock_years == 0)  # the band allows for the rebound itself
     return Estimate(
         elasticities=fitted[:, :-1],
         trend=np.expm1(lasting),
         catch_up=np.expm1((fitted[:, -1] - lasting).clip(-prior.fastest, prior.fastest)),
         rebound=np.expm1(_rebound(evidence, residual, recency, prior)),
-        noise=_typical(residual, recency),
+        noise=_usual(residual, recency * calm).clip(*priors.NOISE_RANGE),
         explained=explained,
+        real_gdp=evidence.real_gdp,
     )

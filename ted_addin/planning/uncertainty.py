@@ -11,7 +11,7 @@ from ted_addin.settings import Settings
 
 def expected_miss(errors: Errors, noise: Floats, ahead: Floats, unaided: Floats) -> Floats:
     """The mean absolute log error `ahead` years after the anchor, `unaided` of them without typed drivers."""
-    own = errors.first_year * ahead**errors.power
+    own = np.hypot(errors.first_year * ahead**errors.power, errors.drift * ahead)
     drivers = errors.drivers_first_year * unaided**errors.drivers_power
     return np.hypot(own, drivers) * (noise / TYPICAL_CHANGE) ** errors.noise_power
 

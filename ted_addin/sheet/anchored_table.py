@@ -26,8 +26,6 @@ _TERMS = ("anchor year", "anchor value", *_RANGES)
 _NAME = re.compile(rf"(.+?): *({'|'.join(_TERMS)}|{_ELASTICITY}.+)", re.IGNORECASE)
 _LARGEST_ELASTICITY = 10
 _FAR = 5  # years ahead, for the second MAPE
-_PRICE_SWING = 0.08  # real GDP rarely moves this much in an average year
-_CURRENT_PRICES = re.compile(r"\b(current|nominal|cari)\b")
 
 
 def _coefficients(model: Anchored) -> dict[str, Cell]:
@@ -38,14 +36,6 @@ def _coefficients(model: Anchored) -> dict[str, Cell]:
         **dict(zip(_RANGES, (model.trend, model.catch_up, model.fade, model.rebound), strict=True)),
     }
     return {f"{model.target}: {term}": value for term, value in terms.items()}
-
-
-def _in_current_prices(table: Table, column: Column) -> bool:
-    values = table.history(column)
-    changes = np.abs(np.diff(np.log(values[values > 0])))
-    return bool(_CURRENT_PRICES.search(cells.fold(column.header))) or changes.sum() > _PRICE_SWING * len(
-        changes
-    )
 
 
 def _notes(table: Table, models: list[Anchored], settings: Settings) -> Iterator[tuple[str, str]]:
@@ -62,9 +52,10 @@ def _notes(table: Table, models: list[Anchored], settings: Settings) -> Iterator
                 f"The projection starts from {model.anchor_year}, as later years are blank or excluded.",
             )
     used = {header for model in models for header in model.elasticities}
+    doubted = {header for model in models if model.real_gdp < 0.5 for header in model.elasticities}
     named = [table.named(name) for name in settings.drivers]
     for column in table.columns:
-        if column.header in used and column.quantity.startswith("gdp") and _in_current_prices(table, column):
+        if column.header in doubted and column.quantity.startswith("gdp"):
             yield (
                 f"{column.header}: prices",
                 "This looks like GDP in current prices, which moves with inflation and exchange rates, so it "
