@@ -8,14 +8,24 @@ from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
-from ted_addin.cells import Rows
-from ted_addin.sheet.call import call
+from ted_addin.cells import Cell, Rows
+from ted_addin.sheet.call import call, failure
 from ted_addin.sheet.catalog import FUNCTIONS, OPTIONS, Function
+
+
+def _shortened(cell: Cell) -> Cell:
+    """Excel shows #VALUE! for a whole array from VBA if one text in it is over 255 characters."""
+    return cell[:254] + "…" if isinstance(cell, str) and len(cell) > 255 else cell
 
 
 def _expose(udf: Any, declared: Function) -> None:
     """Tell xlwings how to convert the arguments. Without err_to_str it would read #N/A as a blank."""
     import xlwings as xw
+
+    class Spill(xw.conversion.Converter):
+        @staticmethod
+        def write_value(rows: Rows, options: dict[str, Any]) -> Rows:
+            return rows if failure(rows) else [list(map(_shortened, row)) for row in rows]
 
     # xlwings refuses defaults beside *options. It passes None for an omitted argument anyway.
     signature = udf.__signature__
@@ -23,6 +33,7 @@ def _expose(udf: Any, declared: Function) -> None:
     udf.__signature__ = Signature(parameters)
     for argument in (*declared.arguments, OPTIONS):
         xw.arg(argument.name, ndim=2, err_to_str=True, doc=argument.help)(udf)
+    xw.ret(Spill)(udf)
     xw.func(udf, category="TED", call_in_wizard=False)
     udf.__signature__ = signature
 

@@ -11,10 +11,15 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageOps
 
+from ted_addin.batch.run import refresh
+
 ROOT = Path(__file__).parents[1]
 
 
-def pdf_of(book: Path, folder: Path) -> Path:
+def pdf_of(source: Path, folder: Path) -> Path:
+    """LibreOffice calculates every spill afresh and has no add-in, so it is given what Send a copy makes."""
+    book = folder / f"{source.stem}.xlsx"
+    book.write_bytes(refresh(source.read_bytes(), values=True).content)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, book]
     subprocess.run(command, check=True, capture_output=True)

@@ -6,7 +6,7 @@ from ted_addin import __version__, cells
 from ted_addin.book import layout, results
 from ted_addin.book.interface import Book
 from ted_addin.book.results import Inputs
-from ted_addin.cells import Cell, Rows
+from ted_addin.cells import Rows
 from ted_addin.data.reader import read_table
 from ted_addin.errors import TedError
 from ted_addin.sheet.call import evaluate
@@ -19,7 +19,10 @@ def is_planning_book(book: Book) -> bool:
 def read_inputs(book: Book) -> Inputs:
     if not is_planning_book(book):
         raise TedError("This is not a TED planning workbook. Open one, or make one with 'ted new'.")
-    if cells.number("The workbook's format", _cell(book, layout.FORMAT)) > layout.FORMAT_VERSION:
+    if (
+        cells.number("The workbook's format", book.read(*layout.place(book, layout.FORMAT))[0][0])
+        > layout.FORMAT_VERSION
+    ):
         raise TedError(f"This workbook comes from a newer TED Model than {__version__}. Upgrade TED Model.")
     data, scenarios, options = (layout.read_input(book, name) for name in layout.INPUTS)
     options = [row for row in options if cells.text(row[0]).casefold() not in layout.PER_FORMULA]
@@ -49,7 +52,7 @@ def refit(book: Book) -> Rows:
         layout.CO2_METRICS: co2_scores,
         layout.BACKTEST: backtest,
         layout.REFIT_STAMP: [[inputs.stamp]],
-        layout.REFIT_CHECKSUM: [[_cell(book, layout.CHECKSUM)]],
+        layout.REFIT_CHECKSUM: layout.read(book, layout.CHECKSUM),
     }
     layout.write(book, tables)
     return headline
@@ -66,15 +69,15 @@ def compare_models(book: Book) -> None:
     data, options = inputs.data, inputs.options
     read_table(data)  # faulty data is a failure, not three excuses
     tables: dict[str, Rows] = {}
-    for name, work, call in (
-        (layout.BACKTESTS, "Testing every form on past years", ("TED_BACKTEST", data)),
-        (layout.OPTIMIZERS, f"Running each optimizer {inputs.settings.runs} times", ("TED_COMPARE", data)),
-        (layout.LEARNERS, "Training the CO2 learners", ("CO2_FIT", data, None)),
+    for name, heading, call in (
+        (layout.BACKTESTS, "Every form on your own past: MAPE (%) by years ahead", ("TED_BACKTEST", data)),
+        (layout.OPTIMIZERS, "Every form and optimizer: MAPE (%) over repeated runs", ("TED_COMPARE", data)),
+        (layout.LEARNERS, "Every CO2 model", ("CO2_FIT", data, None)),
     ):
-        book.progress(work)
-        tables[name] = results.optional(*call, options)
+        book.progress(f"Comparing, step {len(tables) + 1} of 3. {heading}")
+        tables[name] = [[heading], *results.optional(*call, options)]
     tables[layout.COMPARE_STAMP] = [[inputs.stamp]]
-    tables[layout.COMPARE_CHECKSUM] = [[_cell(book, layout.CHECKSUM)]]
+    tables[layout.COMPARE_CHECKSUM] = layout.read(book, layout.CHECKSUM)
     layout.write(book, tables)
 
 
@@ -87,7 +90,7 @@ def import_data(book: Book, imported: Rows, overwrite: bool = False) -> int:
     sheet, top, left, bottom, right = layout.place(book, layout.DATA)
     layout.require_room(layout.DATA, new, sheet, bottom - top + 1, right - left + 1)
     count = 0
-    for row, (before, after) in enumerate(zip_longest(old, new, fillvalue=[]), top):
+    for row, (before, after) in enumerate(zip(old + [[]] * len(new), new, strict=False), top):
         pairs = enumerate(zip_longest(before, after), left)
         for changed, run in groupby(pairs, key=lambda pair: pair[1][0] != pair[1][1]):
             if changed:
@@ -95,7 +98,3 @@ def import_data(book: Book, imported: Rows, overwrite: bool = False) -> int:
                 book.write(sheet, row, min(values), [list(values.values())])
                 count += len(values)
     return count
-
-
-def _cell(book: Book, name: str) -> Cell:
-    return book.read(*layout.place(book, name))[0][0]

@@ -8,11 +8,15 @@ too, so each line is named at its end.
 from collections.abc import Sequence
 from typing import Any
 
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
+
 from ted_addin.excel.page import AMBER, GREY, NAVY, RED, RULE, TEAL, Area, Page, Style
 
 HEIGHT = 330
-LINES = [{"color": c} for c in (NAVY, TEAL, AMBER, "#8A5FBF", RED, "#3D8FD1", "#7A8B2C", "#8C8C8C")]
-BAND = [{"color": NAVY}, *[{"color": TEAL, "dash_type": "dash", "width": 1.25}] * 2]
+LINES: list[Style] = [
+    {"color": c} for c in (NAVY, TEAL, AMBER, "#8A5FBF", RED, "#3D8FD1", "#7A8B2C", "#8C8C8C")
+]
+BAND: list[Style] = [{"color": NAVY}, *[{"color": TEAL, "dash_type": "dash", "width": 1.25}] * 2]
 
 _FONT = {"size": 9, "color": GREY}
 _LABEL_GAP = 0.065  # of the highest value: one line of text
@@ -21,7 +25,8 @@ _LABEL_GAP = 0.065  # of the highest value: one line of text
 def _chart(page: Page, title: dict[str, Any], width: int, x_axis: Style, y_axis: Style) -> Any:
     chart = page.workbook.add_chart({"type": "scatter", "subtype": "straight"})
     chart.set_size({"width": width, "height": HEIGHT})
-    chart.set_title(title | {"name_font": {"size": 12, "bold": True, "color": NAVY}})
+    chart.set_title(title | {"name_font": {"size": 11, "bold": True, "color": NAVY}})
+    chart.show_na_as_empty_cell()
     chart.set_chartarea({"border": {"color": RULE}})
     axis = {"num_font": _FONT, "name_font": _FONT | {"bold": False}, "major_tick_mark": "none"}
     chart.set_x_axis(axis | {"num_format": "0", "line": {"color": GREY}} | x_axis)
@@ -42,10 +47,10 @@ def _add_lines(chart: Any, page: Page, area: Area, lines: Sequence[Style]) -> No
         chart.add_series(series | {"line": {"width": 2} | line})
 
 
-def value_chart(page: Page, area: Area, title: str, width: int, x_axis: Style, y_axis: Style) -> Any:
+def value_chart(source: Page, area: Area, title: str, width: int, x_axis: Style, y_axis: Style) -> Any:
     """Two lines over values that Refit writes."""
-    chart = _chart(page, {"name": title}, width, x_axis, y_axis)
-    _add_lines(chart, page, area, [LINES[0], LINES[2]])
+    chart = _chart(source, {"name": title}, width, x_axis, y_axis)
+    _add_lines(chart, source, area, [LINES[0], LINES[2]])
     chart.set_legend({"position": "bottom", "font": _FONT})
     return chart
 
@@ -56,38 +61,42 @@ class Blocks:
     TITLE, ENDS, RANKS, LOWERED, LABELS, NAMES = range(8, 14)
 
     def __init__(self, page: Page) -> None:
-        self.page, self._left = page, 0
+        self.page, self.left = page, 0
 
     def add(self, source: Page, area: Area, title: str, strip: str = "") -> Area:
-        """A block that follows the spilled table in `area`. `title` is a formula."""
+        """A block that follows the spilled table in `area`. `title` is a formula.
+
+        Batch mode takes only operators, IF and IFERROR through a whole range. Any number is < "".
+        """
         page, (top, first, bottom, last) = self.page, area
-        left, right = self._left, self._left + last - first
-        self._left = right + 2
+        left, right = self.left, self.left + last - first
+        self.left = right + 2
         body = (self.NAMES + 1, left, self.NAMES + bottom - top, right)
-
-        def row(at: int) -> str:
-            return page.reference(at, left + 1, at, right)
-
-        def fill(at: int, formula: str) -> None:
-            page.array((at, left + 1, at, right), formula)
-
         table, years = (source.reference(top + 1, first, bottom, end) for end in (last, first))
         page.formula(self.TITLE, left, title)
-        page.array(body, f"=IF(ISNUMBER({table}),{table},NA())")
+        page.array(body, f'=IF({table}<"",{table},NA())')
         page.formula(self.ENDS, left, f"=IF(COUNT({years}),MAX({years}),NA())")
-        # The last term parts equal values, so that their ranks differ.
-        ends = f"INDEX({page.reference(body[0], left + 1, *body[2:])},MAX(1,COUNT({years})),0)"
-        fill(self.ENDS, f'=IFERROR({ends}*(1-COLUMN({row(self.TITLE)})/1E+9),"")')
-        fill(self.RANKS, f'=IFERROR(RANK({row(self.ENDS)},{row(self.ENDS)},1),"")')
+        ends, ranks, lowered = (
+            xl_range(row, left + 1, row, right) for row in (self.ENDS, self.RANKS, self.LOWERED)
+        )
+        # The factors part equal values, so that their ranks differ.
+        factors = f"(1+{{{','.join(map(str, range(right - left)))}}}/1E+9)"
+        last_row = f"INDEX({xl_range(body[0], left + 1, *body[2:])},MAX(1,COUNT({years})),0)"
+        page.array((self.ENDS, left + 1, self.ENDS, right), f'=IFERROR({last_row}*{factors},"")')
+
         # Each name goes at the end of its line, or as little above it as keeps it clear of those below.
-        peak = f"MAX({source.reference(top + 1, first + 1, bottom, last)})"
-        steps = f"{row(self.RANKS)}*{_LABEL_GAP}*{peak}"
-        fill(self.LOWERED, f'=IFERROR({row(self.ENDS)}-{steps},"")')
-        lowest = f'_xlfn.MAXIFS({row(self.LOWERED)},{row(self.RANKS)},"<="&{row(self.RANKS)})'
-        fill(self.LABELS, f"=IFERROR({lowest}+{steps},NA())")
-        names = source.reference(top, first + 1, top, last)
-        names = f'SUBSTITUTE({names},"{strip}","")' if strip else names
-        fill(self.NAMES, f'=IF(ISNUMBER({row(self.ENDS)}),{names},"")')
+        gap = xl_rowcol_to_cell(self.RANKS, left)
+        page.formula(
+            self.RANKS, left, f"={_LABEL_GAP}*MAX({source.reference(top + 1, first + 1, bottom, last)})"
+        )
+        page.array((self.LOWERED, left + 1, self.LOWERED, right), f'=IFERROR({ends}-{ranks}*{gap},"")')
+        for column in range(left + 1, right + 1):
+            end, rank = xl_rowcol_to_cell(self.ENDS, column), xl_rowcol_to_cell(self.RANKS, column)
+            name = source.reference(*(top, first + column - left) * 2)
+            highest = f'_xlfn.MAXIFS({lowered},{ranks},"<="&{rank})'
+            page.formula(self.RANKS, column, f'=IF({end}="","",RANK({end},{ends},1))')
+            page.formula(self.LABELS, column, f'=IF({end}="",NA(),{highest}+{rank}*{gap})')
+            page.formula(self.NAMES, column, f'=IF({end}="","",SUBSTITUTE({name},"{strip}",""))')
         return (self.NAMES, *body[1:])
 
     def chart(self, block: Area, lines: Sequence[Style], width: int, margin: int, shown_title: str) -> Any:

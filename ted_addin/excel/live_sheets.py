@@ -1,12 +1,15 @@
 """The sheets of TED formulas, which follow the inputs."""
 
 from ted_addin.book import layout
-from ted_addin.book.results import PROJECTIONS, TITLES
+from ted_addin.book.results import PROJECTIONS
+from ted_addin.cells import Rows
+from ted_addin.data.table import MODES, STANDARD_UNITS
 from ted_addin.excel import charts
 from ted_addin.excel.charts import Blocks
 from ted_addin.excel.page import (
     ALERT,
     AMBER,
+    FINE,
     HEADING,
     INPUT,
     NOTE,
@@ -24,7 +27,7 @@ _TABLES = f"{layout.DATA},{layout.SCENARIOS}"
 _DEFAULT_MODELS = "form=anchored; co2_model=factor"
 _ALL_YEARS = 360
 _PROJECTED_YEARS = 80  # that a chart has room for
-_MODES = 6
+_MODES = len(MODES) + 1  # and what a Total column holds beyond them
 _TABLE_ROW = 22
 _TARGET = "-20% vs Baseline"
 
@@ -33,104 +36,68 @@ def _call(function: str, arguments: str, options: str = "") -> str:
     return f"={function}({arguments},{layout.SETTINGS}" + (f',"{options}")' if options else ")")
 
 
-def _spill(page: Page, area: Area, formula: str, obstacle: str | None, header_height: float = 20) -> None:
-    """A formula or, where the planner's data cannot support it yet, the reason and the formula to type."""
+def _spill(page: Page, area: Area, formula: str, header_height: float = 34) -> None:
     page.table(area, header_height)
-    if obstacle:
-        page.put(area[0], area[1], [[obstacle]], NOTE)
-        page.put(
-            area[0] + 1, area[1], [[f"Then clear these two cells, and type in the upper one: {formula}"]], NOTE
-        )
-    else:
-        page.spill(area[0], area[1], formula)
+    page.spill(area[0], area[1], formula)
+
+
+def _projection(quantity: str) -> str:
+    return _call(PROJECTIONS[quantity], f"{_TABLES},,")
+
+
+def unsupported_sheet(page: Page, quantity: str) -> None:
+    """In place of formulas that could only fail on the planner's data."""
+    page.title(page.name, f"Data has nothing to work out {page.name} from, such as 'Road energy (Mtoe)'.")
+    advice: Rows = [
+        ["Once it has, this command makes a workbook with these charts: ted new NEW.xlsm --data THIS.xlsm"],
+        [f"Or, for the table alone, type this in a cell below: {_projection(quantity)}"],
+    ]
+    page.put(3, 0, advice, NOTE)
+
+
+def _history_tables(details: Page, quantity: str, left: int, observed: int) -> tuple[Area, Area]:
+    """Baseline by mode and its band. They keep to the default models, whose modes add up and have bands."""
+    options = f"{_DEFAULT_MODELS}; emissions=tailpipe; scenario=Baseline; history=true"
+    subject = "Energy" if quantity == "energy" else "Tailpipe CO2"
+    areas = []
+    for width, extra, heading in ((_MODES, "by=mode", "by mode"), (3, "interval=80", "with its 80% range")):
+        details.columns(left, (8, WHOLE), *[(13, FINE)] * width, (3, TEXT))
+        details.put(3, left, [[f"{subject} {heading}"]], HEADING)
+        formula = _call(PROJECTIONS[quantity], f"{layout.DATA},,,", f"{options}; {extra}")
+        _spill(details, (4, left, 4 + _ALL_YEARS, left + width), formula)
+        areas.append((4, left, 4 + observed + _PROJECTED_YEARS, left + width))
+        left += width + 2
+    return areas[0], areas[1]
 
 
 def projection_sheet(
-    page: Page,
-    details: Page,
-    blocks: Blocks,
-    quantity: str,
-    unit: str | None,
-    observed: int,
-    no_band: str | None,
-) -> Area | None:
-    """The Energy or CO2 sheet, and its two tables on Details. Gives the scenario chart's block.
-
-    `unit` is None where Data cannot give the quantity.
-    """
-    function, name = PROJECTIONS[quantity], TITLES[quantity]
-    missing = (
-        None if unit is not None else f"For {name} results, add a column such as 'Road energy (Mtoe)' to Data."
-    )
+    page: Page, details: Page, blocks: Blocks, quantity: str, unit: str, observed: int
+) -> Area:
+    """The Energy or CO2 sheet, and its two tables on Details. Gives the scenario chart's block."""
+    shown = len(charts.LINES)
     page.columns(0, (9, WHOLE))
-    page.sheet.set_column(1, MAX_SCENARIOS + 2, 14, page.format(NUMBER))
+    page.sheet.set_column(1, MAX_SCENARIOS + 2, 17, page.format(NUMBER))
     page.sheet.set_zoom(90)
     page.title(
-        name,
-        f"Live: follows Data, Scenarios and Settings. The chart shows the first {len(charts.LINES)} scenarios.",
+        page.name, f"Live: follows Data, Scenarios and Settings. The chart shows up to {shown} scenarios."
     )
-    top = 3 if missing else _TABLE_ROW
-    _spill(page, (top, 0, top + _ALL_YEARS, 40), _call(function, f"{_TABLES},,"), missing, 34)
+    _spill(page, (_TABLE_ROW, 0, _TABLE_ROW + _ALL_YEARS, MAX_SCENARIOS + 2), _projection(quantity))
+    left = _MODES + 7 if blocks.left else 0  # beside the other quantity's tables, if it has any
+    modes, band = _history_tables(details, quantity, left, observed)
 
-    # These two keep to the default models, whose modes add up and whose bands are calibrated.
-    left = 0 if quantity == "energy" else _MODES + 7
-    band_left = left + _MODES + 2
-    options = f"{_DEFAULT_MODELS}; emissions=tailpipe; scenario=Baseline; history=true"
-    subject, model = ("Energy", "anchored") if quantity == "energy" else ("Tailpipe CO2", "factor")
-    details.columns(
-        left, (8, WHOLE), *[(10, NUMBER)] * _MODES, (2, TEXT), (8, WHOLE), *[(10, NUMBER)] * 3, (6, TEXT)
-    )
-    for column, width, extra, heading, obstacle in (
-        (left, _MODES, "by=mode", f"{subject} by mode", missing),
-        (band_left, 3, "interval=80", f"{subject}, 80% range", missing or no_band),
-    ):
-        details.put(3, column, [[heading]], HEADING)
-        area = (4, column, 4 + _ALL_YEARS, column + width)
-        if obstacle:
-            details.put(4, column, [["Not available for this data."]], NOTE)
-        else:
-            _spill(details, area, _call(function, f"{layout.DATA},,,", f"{options}; {extra}"), None, 34)
-    if missing:
-        return None
-
-    chosen = f'VLOOKUP("{quantity}_unit",{layout.SETTINGS},2,FALSE)&""'
-    default = "Mtoe" if quantity == "energy" else "Mt"
-    blocks.page.formula(
-        5, left, f'=" ("&IFERROR(IF({chosen}="","{default}",{chosen}),"{default}")&")"' if unit else '=""'
-    )
-    bracket, shown = blocks.page.reference(5, left, 5, left), f" ({unit})" if unit else ""
-    page.formula(top - 1, 0, f'="{name} by scenario"&{bracket}', HEADING)
-    last = 4 + observed + _PROJECTED_YEARS
-    drawn = [
-        (
-            page,
-            (top, 0, top + _PROJECTED_YEARS, len(charts.LINES)),
-            f"{name} by scenario",
-            charts.LINES,
-            560,
-            150,
-        ),
-        (
-            details,
-            (4, left, last, left + _MODES),
-            f"Baseline by mode, {model} model",
-            charts.LINES[:_MODES],
-            420,
-            55,
-        ),
-        (
-            details,
-            (4, band_left, last, band_left + 3),
-            f"Baseline, 80% range, {model} model",
-            charts.BAND,
-            420,
-            70,
-        ),
-    ]
+    chosen = f'IFERROR(VLOOKUP("{quantity}_unit",{layout.SETTINGS},2,FALSE)&"","")'
+    bracket = f'&" ("&IF({chosen}="","{STANDARD_UNITS[quantity]}",{chosen})&")"' if unit else ""
+    page.formula(_TABLE_ROW - 1, 0, f'="{page.name} by scenario"{bracket}', HEADING)
+    model = "anchored model" if quantity == "energy" else "tailpipe, factor model"
+    scenarios = (_TABLE_ROW, 0, _TABLE_ROW + _PROJECTED_YEARS, shown)
     x, made = 0, []
-    for source, area, title, lines, width, margin in drawn[: 2 if no_band else 3]:
-        made.append(blocks.add(source, area, f'="{title}"&{bracket}', "Baseline " if source is details else ""))
-        chart = blocks.chart(made[-1], lines, width, margin, title + shown)
+    for source, area, title, lines, width, margin in (
+        (page, scenarios, f"{page.name} by scenario", charts.LINES, 560, 150),
+        (details, modes, f"Baseline by mode, {model}", charts.LINES[:_MODES], 420, 55),
+        (details, band, f"Baseline, 80% range, {model}", charts.BAND, 420, 70),
+    ):
+        made.append(blocks.add(source, area, f'="{title}"{bracket}', "Baseline " if source is details else ""))
+        chart = blocks.chart(made[-1], lines, width, margin, title)
         page.sheet.insert_chart(3, 0, chart, {"x_offset": x, "object_position": 3, "description": title})
         x += width + 8
     return made[0]
@@ -147,7 +114,7 @@ def checks_sheet(page: Page) -> None:
     page.columns(0, (10, TEXT), (36, TEXT), (12, WHOLE), (135, WRAPPED))
     page.when((4, 0, 1000, 0), '{cell}="error"', ALERT)
     page.when((4, 0, 1000, 0), '{cell}="warning"', ALERT | {"font_color": AMBER})
-    _spill(page, (3, 0, 1000, 3), _call("TED_CHECK", _TABLES), None)
+    _spill(page, (3, 0, 1000, 3), _call("TED_CHECK", _TABLES), 20)
     page.sheet.freeze_panes(4, 0)
 
 
@@ -156,8 +123,8 @@ def drivers_sheet(page: Page, names_width: int) -> None:
         "Drivers", "Live: the drivers, modal splits and intensities behind each scenario, every fifth year."
     )
     page.columns(0, (names_width, TEXT), (7, WHOLE))
-    page.sheet.set_column(2, 200, 13.5, page.format(NUMBER))
-    _spill(page, (3, 0, 3000, 80), _call("TED_DRIVERS", f"{_TABLES},", "step=5"), None, 64)
+    page.sheet.set_column(2, 200, 15, page.format(FINE))
+    _spill(page, (3, 0, 3000, 80), _call("TED_DRIVERS", f"{_TABLES},", "step=5"), 64)
     page.sheet.freeze_panes(4, 2)
 
 
@@ -171,7 +138,7 @@ def questions_sheet(page: Page, blocks: Blocks, block: Area, quantity: str) -> N
     target = [
         (50, TEXT),
         (6, WHOLE),
-        *[(11, NUMBER | {"num_format": "0.0%"})] * 2,
+        *[(14, NUMBER | {"num_format": "0.0%"})] * 2,
         (11, NUMBER),
         (46, WORDS),
         (3, TEXT),
@@ -197,6 +164,8 @@ def questions_sheet(page: Page, blocks: Blocks, block: Area, quantity: str) -> N
         page.formula(row, 2, f'=IF(B{row + 1}="",{otherwise},B{row + 1})', NOTE | WORDS | {"shrink": True})
         page.put(row, 4, [[hint]], NOTE)
     page.sheet.data_validation(3, 1, 3, 1, {"validate": "list", "source": f"={names}", "show_error": False})
+    page.sheet.set_print_scale(60)
+    page.sheet.set_v_pagebreaks([11])
     page.sheet.data_validation(5, 1, 5, 1, {"validate": "list", "source": ["co2", "energy"]})
     for function, column, width, heading, more in (
         ("TED_EXPLAIN", 0, 3, "Where the change comes from", ""),
@@ -207,4 +176,4 @@ def questions_sheet(page: Page, blocks: Blocks, block: Area, quantity: str) -> N
         formula = (
             f'={function}({_TABLES},$C$4,$C$5{more},{layout.SETTINGS},"{_DEFAULT_MODELS}; quantity="&$C$6)'
         )
-        _spill(page, (9, column, 500, column + width - 1), formula, None, 34)
+        _spill(page, (9, column, 500, column + width - 1), formula, 20)

@@ -37,7 +37,7 @@ def _wrapper(function: Function) -> str:
     return (
         f"Public Function {function.name}({', '.join(f'Optional {name}' for name in names)})\n"
         f"Attribute {function.name}.VB_Description = {_quoted(function.summary)}\n"
-        f'    {function.name} = Relay("{function.name}", Array({", ".join(names)}))\n'
+        f'    {function.name} = TedCall("{function.name}", Array({", ".join(names)}))\n'
         "End Function\n"
     )
 

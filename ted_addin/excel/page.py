@@ -14,7 +14,8 @@ Style = dict[str, Any]
 Area = tuple[int, int, int, int]  # top, left, bottom and right, from 0 as XlsxWriter counts
 
 TEXT: Style = {"valign": "vcenter"}
-NUMBER: Style = TEXT | {"num_format": "[>=1000]#,##0;[>=1]0.00;0.000", "align": "right"}
+NUMBER: Style = TEXT | {"num_format": "#,##0.00", "align": "right"}
+FINE: Style = NUMBER | {"num_format": "#,##0.000"}
 WHOLE: Style = TEXT | {"num_format": "0", "align": "left"}
 WORDS: Style = TEXT | {"align": "left", "indent": 1}
 WRAPPED: Style = TEXT | {"text_wrap": True}

@@ -6,7 +6,8 @@ from datetime import datetime
 from xlsxwriter import Workbook
 
 from ted_addin import cells, examples
-from ted_addin.batch.run import refresh
+from ted_addin.batch.run import edit
+from ted_addin.book.interface import Book
 from ted_addin.book.results import TITLES, units
 from ted_addin.cells import Rows
 from ted_addin.data.reader import read_table
@@ -46,25 +47,30 @@ def _laid_out(macros: bool, data: Rows, scenarios: Rows | None, settings: Rows |
         input_sheets.scenarios_sheet(pages["Scenarios"], scenarios)
         input_sheets.settings_sheet(pages["Settings"], settings)
         blocks = Blocks(pages["Workings"])
-        drawn = {
-            quantity: live_sheets.projection_sheet(
-                pages[name], pages["Details"], blocks, quantity, available.get(quantity), table.observed, None
-            )
-            for quantity, name in TITLES.items()
-        }
-        asked = list(available)[-1]
-        live_sheets.questions_sheet(pages["Questions"], blocks, drawn[asked], asked)
+        for quantity, name in TITLES.items():
+            if quantity in available:
+                shared = pages[name], pages["Details"], blocks, quantity
+                asked = live_sheets.projection_sheet(*shared, available[quantity], table.observed), quantity
+            else:
+                live_sheets.unsupported_sheet(pages[name], quantity)
+        live_sheets.questions_sheet(pages["Questions"], blocks, *asked)
         live_sheets.details_sheet(pages["Details"])
         live_sheets.checks_sheet(pages["Checks"])
         live_sheets.drivers_sheet(pages["Drivers"], names_width)
         result_sheets.coefficients_sheet(pages["Coefficients"])
-        result_sheets.metrics_sheet(pages["Metrics"])
-        result_sheets.checksum_cells(pages["Workings"])
+        result_sheets.metrics_sheet(pages["Metrics"], pages["Workings"])
+        result_sheets.workings_sheet(pages["Workings"])
         pages["Workings"].sheet.hide()
     parts = package.unzipped(content.getvalue())
     # XlsxWriter asks for a recalculation on opening, which wipes the results on a PC without the add-in.
     package.replace(parts, "xl/workbook.xml", 'calcId="124519" fullCalcOnLoad="1"', 'calcId="191029"')
     return package.zipped(parts)
+
+
+def _read_everything(book: Book) -> None:
+    """Batch mode calculates what changes or is read, and no formula here has a value yet."""
+    for sheet in _TABS:
+        book.read(sheet, 1, 1, *(book.extent(sheet) or (1, 1)))
 
 
 def new_workbook(
@@ -75,7 +81,7 @@ def new_workbook(
     if data is None:
         data, scenarios, credit = examples.turkiye(), scenarios or examples.load("road_rail_scenarios"), _CREDIT
     content = _laid_out(macros, data, scenarios, settings, credit)
-    outcome = refresh(with_macros(content) if macros else content)
+    outcome = edit(with_macros(content) if macros else content, _read_everything)
     if outcome.failures:
         raise TedError(outcome.failures[0])
     return package.zipped(package.unzipped(outcome.content))

@@ -7,36 +7,17 @@ Public Function TedCall(functionName As String, args As Variant) As Variant
     #Else
         On Error GoTo failed
         If InWizard() Then Exit Function
-        TedCall = Displayable(XLPy.CallUDF("ted_udfs", functionName, args))
+        TedCall = XLPy.CallUDF("ted_udfs", functionName, args)
         Exit Function
 failed:
         TedCall = "#TED! Python did not answer. Run 'ted doctor' in a terminal. " & Left$(Err.Description, 180)
     #End If
 End Function
 
-Private Function Relay(functionName As String, args As Variant) As Variant
-    Relay = TedCall(functionName, args)
-End Function
-
 ' The function wizard calls a function at each keystroke. Excel disables its toolbars meanwhile.
 Private Function InWizard() As Boolean
     On Error Resume Next
     InWizard = Not Application.CommandBars("Standard").Controls(1).Enabled
-End Function
-
-' Excel shows #VALUE! for a whole array if one text in it is over 255 characters. A lone text may be longer.
-Public Function Displayable(table As Variant) As Variant
-    Dim r As Long, c As Long
-    If UBound(table, 1) = LBound(table, 1) And UBound(table, 2) = LBound(table, 2) Then
-        Displayable = table(LBound(table, 1), LBound(table, 2))
-        Exit Function
-    End If
-    For r = LBound(table, 1) To UBound(table, 1)
-        For c = LBound(table, 2) To UBound(table, 2)
-            If Len(table(r, c)) > 255 Then table(r, c) = Left$(table(r, c), 252) & "..."
-        Next c
-    Next r
-    Displayable = table
 End Function
 
 Public Sub TedButton(button As String)

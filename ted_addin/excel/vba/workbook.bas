@@ -2,18 +2,18 @@
 Option Explicit
 
 Private Const ADD_IN As String = "TED.xlam"
-Private Const NOT_INSTALLED As String = "The TED add-in is not loaded. Run 'ted install' (or Install TED Model.cmd), then restart Excel."
+Private Const NOT_INSTALLED As String = "The TED add-in is not loaded. Run install-windows.cmd or 'ted install', then restart Excel."
 
 Private Function AddInLoaded() As Boolean
     On Error Resume Next
     AddInLoaded = Application.Workbooks(ADD_IN).Name <> ""
 End Function
 
-Private Function Relay(functionName As String, args As Variant) As Variant
+Private Function TedCall(functionName As String, args As Variant) As Variant
     If AddInLoaded() Then
-        Relay = Application.Run(ADD_IN & "!TedCall", functionName, args)
+        TedCall = Application.Run(ADD_IN & "!TedCall", functionName, args)
     Else
-        Relay = "#TED! " & NOT_INSTALLED
+        TedCall = "#TED! " & NOT_INSTALLED
     End If
 End Function
 
