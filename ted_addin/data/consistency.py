@@ -231,3 +231,4 @@ def circular_drivers(table: Table, settings: Settings) -> Iterator[Finding]:
                         "Leave it out of option drivers."
                     )
                     yield Finding("warning" if used else "info", column.header, None, message)
+                    break

@@ -108,7 +108,7 @@ def current_prices(table: Table, column: Column) -> Iterator[Finding]:
 
 
 def future_jump(table: Table, column: Column) -> Iterator[Finding]:
-    """The first assumed value, in Baseline or else in a scenario, against the last observed one and the trend."""
+    """The first assumed value, in Baseline or else a scenario, against the last observed one and the trend."""
     history = positive(table, column)
     known = np.flatnonzero(np.isfinite(history))
     if not len(known) or column.quantity in ("energy", "co2"):
@@ -121,11 +121,10 @@ def future_jump(table: Table, column: Column) -> Iterator[Finding]:
         if len(ahead):
             apart, ratio = ahead[0] - known[-1], path[ahead[0]] / history[known[-1]]
             if abs(np.log(ratio) / apart - trend) > limit and abs(np.log(ratio)) > limit:
+                whose = f" of '{name}'" if name else ""
                 message = (
-                    f"The first assumed value{f' of {name}' * bool(name)} is {ratio - 1:+.0%} on "
-                    f"{table.years[known[-1]]}, "
-                    f"where {np.expm1(trend):+.1%} a year has been usual. Check that both are on one basis "
-                    "and in one unit."
+                    f"The first assumed value{whose} is {ratio - 1:+.0%} on {table.years[known[-1]]}, where "
+                    f"{np.expm1(trend):+.1%} a year has been usual. Check that both share a basis and a unit."
                 )
                 yield Finding(
                     "error" if abs(np.log(ratio)) > np.log(100) else "warning",

@@ -17,7 +17,6 @@ from ted_addin.errors import TedError
 
 SERIES, SECTION, ROW = "series", "section", "row"  # a printed table's dimensions: label, heading and place
 MULTIPLIER = "UNIT_MULT"
-_VALUE = ("obs value", "value", "deger")
 _ATTRIBUTE = re.compile(
     r"obs |observation |(dataflow|structure|action|last update|decimals|conf|time|year code|unit mult"
     r"|powercode|flag)"
@@ -85,6 +84,10 @@ def _label(*parts: Cell) -> Label:
         if coded and (coded[1].isupper() or coded[1].islower() or coded[1].isdigit())
         else tuple(texts)
     )
+
+
+def _is_value(header: Cell) -> bool:
+    return any(fold(part) in ("obs value", "value", "deger") for part in _label(header)[:1])
 
 
 def _details(rows: Iterable[Sequence[Cell]]) -> tuple[dict[Label, Label], list[str]]:
@@ -168,7 +171,7 @@ def _dimensions(head: Sequence[Cell], columns: list[int]) -> dict[Label, list[in
     """An SDMX file's dimensions. The OECD follows each CODE column with one of its wording."""
     found: dict[Label, list[int]] = {}
     for column in columns:
-        name = cells.text(head[column])
+        name = cells.text(head[column]) or f"column {column + 1}"
         previous = next(reversed(found), ("",))
         if (
             found
@@ -190,7 +193,7 @@ def _down(layout: Layout, marks: frozenset[str]) -> list[Series]:
     if not heading.lines:
         return []
     head = lines[heading.lines[-1]]
-    values = [column for column in heading.headers if fold(_label(head[column] or "-")[0]) in _VALUE][:1]
+    values = [column for column in heading.headers if _is_value(head[column])][:1]
     if values:
         body = [at for at in layout.body if layout.year(at)]
         columns, end = [column for column in heading.headers if column not in values], layout.width
@@ -223,7 +226,7 @@ def _down(layout: Layout, marks: frozenset[str]) -> list[Series]:
     dimensions = {
         name: at
         for name, at in named.items()
-        if name and not _ATTRIBUTE.match(fold(name[0])) and role_of(name[0]) not in ("note", "year")
+        if not _ATTRIBUTE.match(fold(name[0])) and role_of(name[0]) not in ("note", "year")
     }
     details, titles = _details(lines[at][:end] for at in layout.head if at not in heading.lines)
     keyed = [column for at in dimensions.values() for column in at]
@@ -239,7 +242,7 @@ def _down(layout: Layout, marks: frozenset[str]) -> list[Series]:
         }
         for column in values:
             header = heading.headers[column]
-            own = {} if fold(_label(header)[0]) in _VALUE else {(SERIES,): (header,)}
+            own = {} if _is_value(header) else {(SERIES,): (header,)}
             typed = [
                 (layout.year(at) or 0, lines[at][column], None if power is None else lines[at][power])
                 for at in group

@@ -10,7 +10,7 @@ from ted_addin.data.table import Column, Floats, Table
 
 @dataclass(frozen=True)
 class Finding:
-    """`level` is error, warning or info. `year` is a year, a text such as '2010-2014', or None for the whole column."""
+    """`level` is error, warning or info. `year` may be a span, as '2010-2014', or None for all years."""
 
     level: str
     column: str

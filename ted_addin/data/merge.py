@@ -52,17 +52,16 @@ def _is_rounding_of(typed: float, value: float) -> bool:
 
 
 def _add_years(grid: Rows, layout: Layout, records: list[Record], years: Iterable[int]) -> dict[int, int]:
-    """Baseline's line for each year. New ones go under the table, and push notes down only if they must."""
+    """Baseline's line for each year. New ones take the empty lines under the table: nothing is moved."""
     lines = {record.year: record.at for record in records if not record.scenario}
     at = records[-1].at + 1 if records else max(layout.head) + 1
     for year in sorted(set(years) - lines.keys()):
-        if at == len(grid) or not all(map(cells.is_blank, grid[at])):
-            grid.insert(at, [None] * len(grid[0]))
-            if at < len(grid) - 1 and all(map(cells.is_blank, grid[-1])):
-                grid.pop()  # the range keeps its size while it has room
+        while at < len(grid) and not all(map(cells.is_blank, grid[at])):
+            at += 1
+        if at == len(grid):
+            grid.append([None] * len(grid[0]))
         grid[at][layout.year_column] = year
         lines[year] = at
-        at += 1
     return lines
 
 

@@ -16,7 +16,7 @@ from ted_addin.data.composing import Heading, read_heading
 from ted_addin.data.headers import GENERAL, NAMES, parse_header, role_of, standard_header, wording
 from ted_addin.data.layout import Layout, filled_lines, find_layout
 from ted_addin.data.table import MODES, Column, Table
-from ted_addin.data.units import quantity_measured, scale_of
+from ted_addin.data.units import is_unit, quantity_measured, scale_of
 from ted_addin.data.values import decimal_marks, is_gap, is_number, read_numbers, year_in
 from ted_addin.errors import TedError
 
@@ -43,6 +43,17 @@ class Record:
         return f"{self.year} of scenario '{self.scenario}'" if self.scenario else str(self.year)
 
 
+def _from_first_figures(layout: Layout) -> Layout:
+    """A first line whose year is missing or mistyped is no header: it goes to the body, to be refused."""
+    for at in reversed(layout.head):
+        line, corner = layout.lines[at], cells.text(layout.lines[at][layout.year_column])
+        figures = [c for c in line if is_number(c) and not is_unit(cells.text(c)) and cells.text(c)[0] != "("]
+        if not figures or role_of(corner) or layout.across and corner.isalpha():
+            break
+        layout = replace(layout, first=at)
+    return layout
+
+
 def locate_table(rows: Rows) -> tuple[Layout, Heading]:
     """Where the Data table lies in a range, and its headers."""
     lines = filled_lines(rows)
@@ -60,6 +71,7 @@ def locate_table(rows: Rows) -> tuple[Layout, Heading]:
     filled = sum(column.count(None) < len(column) for column in zip(*layout.lines.values(), strict=True))
     if filled > MAX_COLUMNS:
         raise TedError(f"Data has {filled:,} columns; the limit is {MAX_COLUMNS}. Keep those that you use.")
+    layout = _from_first_figures(layout)
     heading = read_heading(layout)
     if not heading.headers:
         raise TedError(
@@ -165,7 +177,7 @@ def _refuse_repeats(layout: Layout, records: list[Record], columns: Headed) -> N
 def _refuse_headless(
     layout: Layout, heading: Heading, records: list[Record], body: list[Sequence[Cell]]
 ) -> None:
-    """Figures in or next to the table need a header. Row numbers on its left and sums off to its side do not."""
+    """Figures in or next to the table need a header. Row numbers on its left and sums to its side do not."""
     start = min(layout.year_column, *heading.headers)
     for column in range(start + 1, min(max(layout.year_column, *heading.headers) + 2, layout.width)):
         if column != layout.year_column and column not in heading.headers:
@@ -212,7 +224,9 @@ def stray_amount(column: Column) -> str | None:
     unit = f"{words.units} {column.unit}"
     if column.quantity != "driver" or "percapita" in words.kinds:
         return None
-    measured = quantity_measured(f"{unit} co2" if "co2" in words.kinds and unit.strip() else unit)
+    if not unit.strip():
+        return None
+    measured = quantity_measured(f"{unit} co2" if "co2" in words.kinds else unit)
     try:
         return measured if measured in ("energy", "co2") and scale_of(measured, unit) else None
     except TedError:

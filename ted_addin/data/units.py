@@ -48,7 +48,7 @@ _SPELLINGS = {
     r"mt (of )?oil eq\w*|mtep": "mtoe",
     r"kt (of )?oil eq\w*|ktep|btep|ttoe": "ktoe",
     r"tonnes?|tons?": "t",
-    r"co ?2 ?(e|eq|equiv\w*)?|carbon ?dioxide|karbon ?dioksit": "co2",
+    r"c[o0] ?2( ?(e|eq|equiv\w*))?|carbon ?dioxide|karbon ?dioksit": "co2",
     r"e|equiv\w*|esdeger\w*": "eq",
     r"people|persons?|inhabitants?|kisi": "persons",
     r"numbers|adet|nr": "number",
@@ -100,6 +100,8 @@ def _unit_words(unit: str) -> set[str]:
 def is_unit(typed: str) -> bool:
     """Whether text is a unit and no more, such as 'billion pkm', 'kt CO2e' or 'MJ/km'."""
     words = _unit_words(typed) if len(typed) > 1 else set(words_in(typed))
+    if words_in(typed)[:1] in (("co2",), ("total",)):  # these may end a unit, but they start a name
+        return False
     known = UNIT_WORDS | RATIO_WORDS
     rest = words - known - set(_ASIDES) - set(_DISTANCES)
     return bool(words & known or words in ({"km"}, {"number"})) and all(map(str.isdigit, rest))

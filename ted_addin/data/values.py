@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
+from numbers import Real
 
 from ted_addin import cells
 from ted_addin.cells import FIRST_YEAR, LAST_YEAR, Cell
@@ -21,7 +22,8 @@ _DATE = re.compile(
     r"(?:[T ]\d\d?:[\d:.+Z-]+)?"
 )
 _GAP = re.compile(
-    rf"(?i)(?:[-–—−.…:_]+(?: ?[a-z]{{1,3}})?|n[./]?a\.?|nan|null|none|n\.?d\.?|[nux]|yok|\[[a-z]\])(?: ?(?:{_MARK}))?"
+    rf"(?i)(?:[-–—−.…:_]+(?: ?[a-z]{{1,3}})?|n[./]?a\.?|nan"
+    rf"|null|none|n\.?d\.?|[nux]|yok|\[[a-z]\])(?: ?(?:{_MARK}))?"
 )
 _FLAGGED = re.compile(rf"(?<=\d)(?: ?(?:{_MARK})| [pe]{{1,2}})$")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
@@ -38,7 +40,7 @@ def year_in(cell: Cell) -> int | None:
     if isinstance(cell, str):
         value: float = _year_typed(cells.text(cell)) if len(cell) < 40 else 0
     else:
-        value = cell.year if isinstance(cell, date) else cell or 0
+        value = cell.year if isinstance(cell, date) else cell if isinstance(cell, Real) else 0
     return int(value) if FIRST_YEAR <= value <= LAST_YEAR and value == int(value) else None
 
 
@@ -68,7 +70,7 @@ def _readings(typed: str, unit: str = "") -> tuple[float | None, float | None]:
 def is_number(cell: Cell) -> bool:
     if isinstance(cell, str):
         return _readings(cell.replace("%", "")) != (None, None)
-    return isinstance(cell, int | float) and not isinstance(cell, bool) and cell == cell
+    return isinstance(cell, Real) and not isinstance(cell, bool) and cell == cell
 
 
 def decimal_marks(row: Iterable[Cell]) -> set[str]:

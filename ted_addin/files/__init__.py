@@ -133,7 +133,7 @@ def import_files(
     sheet: str | None = None,
     where: Mapping[str, str] | None = None,
 ) -> Rows:
-    """Several downloads as one Data table, joined by year. Each file takes the filters that it has a column for."""
+    """Downloads joined by year as one Data table. Each file takes the filters that it has a column for."""
     from ted_addin.data.downloads import find_series
     from ted_addin.data.importers import import_from, refuse_unknown_filters
     from ted_addin.data.merge import merged

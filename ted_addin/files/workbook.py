@@ -26,6 +26,7 @@ _BARE_FORMULA = re.compile(
     rb"<(?:\w+:)?c\s([^>]*)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>[^<]*</(?:\w+:)?f>)\s*"
     rb"(<(?:\w+:)?v\s*(?:/>|></(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
 )
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?/?>")
 _AREA = re.compile(r"=?(?:'(.+)'|([^'!(]+))!\$?([A-Z]{1,3})?\$?(\d+)?:\$?([A-Z]{1,3})?\$?(\d+)?")
 
 
@@ -103,6 +104,8 @@ class Workbook:
             raise TedError(
                 "A sheet unpacks to more than 256 MB. Copy the tables that you need to a new workbook."
             )
+        if "content.xml" in parts:
+            _refuse_oversize_ods(package.read("content.xml"))
         if "xl/workbook.xml" not in parts:
             return
         self._package = package
@@ -117,7 +120,7 @@ class Workbook:
         self._names = {name.get("name", "").casefold(): name.text or "" for name in names}
 
     def _uncalculated(self, sheet: str) -> list[tuple[int, int]]:
-        """The formula cells with no stored value. Also refuses a sheet too wide to hold, before calamine tries."""
+        """The formula cells with no stored value. Refuses a sheet too large, before calamine allocates it."""
         if self._package is None:
             return []
         xml = self._package.read(self._parts[sheet])
@@ -177,3 +180,22 @@ def _refuse_oversize(sheet: str, height: int, width: int) -> None:
             f"Sheet '{sheet}' spans {height:,} rows and {width:,} columns; the limit is {MAX_CELLS:,} cells. "
             "Delete what lies far outside the table (Ctrl+End finds it)."
         )
+
+
+def _refuse_oversize_ods(xml: bytes) -> None:
+    """OpenDocument repeats rows and cells by a count, which calamine expands as it opens the file."""
+    sheet, row, column, height, width = "", 0, 0, 0, 0
+    for found in _ODS_TAG.finditer(xml):
+        tag, attributes = found[1], found[2] or b""
+        count = re.search(rb'-repeated="(\d+)"', attributes)
+        repeats = int(count[1]) if count else 1
+        if tag == b"table":
+            name = re.search(r'table:name="([^"]*)"', attributes.decode())
+            sheet, row, height, width = name[1] if name else "", 0, 0, 0
+        elif tag == b"table-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value-type" in attributes:
+                height, width = row, max(width, column)
+                _refuse_oversize(sheet, height, width)

@@ -1,0 +1,92 @@
+import pytest
+
+from ted_addin.data.headers import mode_named, parse_header
+from ted_addin.data.units import result_unit, scale_of
+from ted_addin.errors import TedError
+from ted_addin.settings import Settings
+
+
+@pytest.mark.parametrize(
+    ("header", "mode", "quantity", "scale"),
+    [
+        ("Energy", "total", "energy", None),
+        ("RoadEnergy", "road", "energy", None),
+        ("Total road energy (1000 toe)", "road", "energy", 1e-3),
+        ("Road energy, TJ", "road", "energy", 1 / 41868),
+        ("Road energy [PJ/yr]", "road", "energy", 1 / 41.868),
+        ("Energy (sea, petajoules)", "marine", "energy", 1 / 41.868),
+        ("Aviation (ktoe)¹", "air", "energy", 1e-3),
+        ("Road fuel use (thousand tonnes of oil equivalent)", "road", "energy", 1e-3),
+        ("Final Energy Consumption for Road Transport (Ttoe)", "road", "energy", 1e-3),
+        ("Road energy (ktoe, Ministry) (1)", "road", "energy", 1e-3),
+        ("Road energy (trillion Btu)", "road", "energy", 0.0251996),
+        ("Rail electricity (GWh)", "rail", "electricity", 1 / 11630),
+        ("Demiryolu elektrik enerjisi (milyon kWh)", "rail", "electricity", 1 / 11630),
+        ("Road CO2 emissions (kt)", "road", "co2", 1e-3),
+        ("Sea CO₂ (MtCO2e)", "marine", "co2", 1),
+        ("Total Emissions in CO2 Eq. (Gg)", "total", "co2", 1e-3),
+        ("Pipeline CO2 (million metric tons)", "other", "co2", 1),
+        ("Road P-km (10⁹)", "road", "passenger_km", 1),
+        ("Road F-km (10^6)", "road", "tonne_km", 1e-3),
+        ("Tonne-Km for Air Transport (M)", "air", "tonne_km", 1e-3),
+        ("Railways, passengers carried (million passenger-km)", "rail", "passenger_km", 1e-3),
+        ("Road freight (Gtkm)", "road", "tonne_km", 1),
+        ("Road passenger-miles (billion)", "road", "passenger_km", 1.609344),
+        ("DENİZYOLU TON-KM (MİLYON)", "marine", "tonne_km", 1e-3),
+        ("GDP (constant 2015 US$)", None, "gdp", 1),
+        ("GDP at market prices (EUR bn)", None, "gdp", 1e9),
+        ("Real GDP (2010=100)", None, "gdp", None),
+        ("GDP (USD per capita)", None, "gdp_per_capita", 1),
+        ("Kişi başına GSYH (TL)", None, "gdp_per_capita", 1),
+        ("NÜFUS (bin kişi)", None, "population", 1e3),
+        ("Population ('000, mid-year)", None, "population", 1e3),
+    ],
+)
+def test_usual_spellings_and_units_are_understood(header, mode, quantity, scale):
+    *meaning, unit = parse_header(header)
+    assert meaning == [mode, quantity]
+    assert scale_of(quantity, unit) == (scale and pytest.approx(scale, rel=1e-5))
+
+
+@pytest.mark.parametrize(
+    ("header", "mode"),
+    [
+        ("Energy price", None),
+        ("Energy (USD/toe)", None),
+        ("Road energy intensity", "road"),
+        ("Road energy (MJ/pkm)", "road"),
+        ("Road energy B (ktoe)", "road"),
+        ("Rail energy (%)", "rail"),
+        ("Rail share of tonne-km", "rail"),
+        ("CO2 per capita", None),
+        ("CO2 (t/person)", None),
+        ("Road CO2 (g/km)", "road"),
+        ("Road NOx emissions (kt)", "road"),
+        ("Electric cars", None),
+        ("Road fuel (million litres)", "road"),
+        ("Air passengers (million)", "air"),
+        ("GDP growth (%)", None),
+        ("GDP deflator", None),
+        ("Urban population", None),
+        ("Total vehicles", None),
+    ],
+)
+def test_prices_shares_and_intensities_are_plain_drivers(header, mode):
+    assert parse_header(header)[:2] == (mode, "driver")
+
+
+def test_a_mode_is_found_by_any_of_its_names():
+    assert [mode_named(name) for name in ("Sea", "KARAYOLU", "railways", "Toplam")] == [
+        "marine",
+        "road",
+        "rail",
+        "total",
+    ]
+    with pytest.raises(TedError, match="Did you mean 'road'"):
+        mode_named("raod")
+
+
+@pytest.mark.parametrize("unit", ["kt", "?", "million", "index"])
+def test_energy_cannot_be_reported_in_what_is_no_energy_unit(unit):
+    with pytest.raises(TedError, match="Unknown unit"):
+        result_unit("energy", Settings(unit=unit))
