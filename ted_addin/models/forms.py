@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ted_addin.cache import remembered
 from ted_addin.data.table import Column, Floats, Paths, Table
 from ted_addin.errors import TedError
 from ted_addin.models.forms_equation import Equation
-from ted_addin.models.forms_problem import problem_for
-from ted_addin.models.forms_sample import Sample, sample_for
+from ted_addin.models.forms_sample import sample_for
+from ted_addin.models.forms_solve import solve
 from ted_addin.settings import Settings
 
 
@@ -42,60 +41,18 @@ class FormModel:
             raise TedError(f"'{missing[0]}' cannot be projected as a driver. Name others in option drivers.")
         drivers = {header: paths.values[header] for header in self.drivers}
         result = self.equation.value(drivers)
-        failed = np.argwhere(
-            ~np.isfinite(result.T) & (paths.years > self.base_year).reshape(-1, *[1] * (result.ndim - 1))
-        )
+        finite = np.isfinite(result)
+        failed = np.argwhere(~finite & (paths.years > self.base_year))
         if len(failed):
-            at = tuple(failed[0][::-1])
+            at = tuple(failed[failed[:, -1].argmin()])
             point = {header: np.broadcast_to(values, result.shape)[at] for header, values in drivers.items()}
-            raise self._failure(point, paths.years[at[-1]])
-        return np.where(np.isfinite(result), result, np.nan)
-
-    def _failure(self, point: dict[str, float], year: int) -> TedError:
-        """Why the equation has no value at these drivers."""
-        powers = [(header, power) for term in self.equation.terms for header, power in term.active.items()]
-        for header, power in powers:
-            value = point[header]
-            if np.isnan(value):
-                return TedError(
-                    f"'{header}' has no value in {year}, and the {self.form} form needs it. Type one."
-                )
-            if (value < 0 and power % 1) or (value == 0 and power < 0):
-                return TedError(
-                    f"'{header}' is {value:g} in {year}, and the {self.form} form cannot raise that to the power "
-                    f"{power:.3g}. Type a positive value for that year, or use another model."
-                )
-        header, _ = max(powers, key=lambda pair: abs(pair[1] * np.log(abs(point[pair[0]]) or 1.0)))
-        return TedError(
-            f"The {self.form} form overflows in {year}, where '{header}' is {point[header]:g}. "
-            "Check that value and its coefficients, or use another model."
-        )
-
-
-@dataclass(frozen=True)
-class Solution:
-    equation: Equation
-    notes: tuple[str, ...]
-
-
-@remembered
-def solve(sample: Sample) -> Solution:
-    problem = problem_for(sample)
-    return Solution(problem.exact(), (*sample.notes, *problem.notes))
+            raise self.equation.failure(self.form, point, paths.years[at[-1]])
+        return np.where(finite, result, np.nan)
 
 
 def fit_form(table: Table, target: Column, form: str, optimizer: str, settings: Settings) -> FormModel:
+    """The fit is remembered by the numbers that go into it, so formulas with other options share it."""
     sample = sample_for(table, target, form, settings)
-    solution = solve(sample)
-    ranges = {header: (float(values.min()), float(values.max())) for header, values in sample.values.items()}
-    return FormModel(
-        form,
-        optimizer,
-        sample.target,
-        sample.unit,
-        sample.scale,
-        solution.equation,
-        ranges,
-        table.base_year,
-        solution.notes,
-    )
+    solution = solve(sample, optimizer, settings)
+    about = (form, optimizer, sample.target, sample.unit, sample.scale)
+    return FormModel(*about, solution.equation, sample.ranges, table.base_year, solution.notes)

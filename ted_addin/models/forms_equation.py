@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ted_addin.data.table import Floats
+from ted_addin.errors import TedError
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,23 @@ class Equation:
         """NaN or infinite, without a warning, where a power is undefined or overflows."""
         shape = np.broadcast_shapes(*(np.shape(values) for values in drivers.values()))
         with np.errstate(all="ignore"):
-            return sum((term.value(drivers) for term in self.terms), np.full(shape, self.constant))
+            return np.full(shape, self.constant) + sum(term.value(drivers) for term in self.terms)
+
+    def failure(self, form: str, point: Mapping[str, float], year: int) -> TedError:
+        """Why there is no finite value at these drivers."""
+        powers = [(header, power) for term in self.terms for header, power in term.active.items()]
+        for header, power in powers:
+            value = point[header]
+            if math.isnan(value):
+                return TedError(f"'{header}' has no value in {year}, and the {form} form needs it. Type one.")
+            if (value < 0 and power % 1) or (value == 0 and power < 0):
+                step = "take its root" if form == "semi-quadratic" else f"raise that to the power {power:.3g}"
+                return TedError(
+                    f"'{header}' is {value:g} in {year}, and the {form} form cannot {step}. "
+                    "Type a positive value for that year, or use another model."
+                )
+        header, _ = max(powers, key=lambda pair: pair[1] * math.log(abs(point[pair[0]]) or 1.0))
+        return TedError(
+            f"The {form} form overflows in {year}, where '{header}' is {point[header]:g}. "
+            "Check that value and its coefficients, or use another model."
+        )

@@ -1,72 +1,41 @@
 """A form's MAPE (Eq. 31) as a problem for the optimizers, scaled so that the sheet's units play no part."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 
 from ted_addin.data.table import Floats
 from ted_addin.errors import TedError
 from ted_addin.models.forms_equation import Equation, Term
-from ted_addin.models.forms_sample import CURVED, Group, Sample
-from ted_addin.optimize.exact import Separable, least_absolute, least_absolute_separable
+from ted_addin.models.forms_sample import CURVED, Sample
+from ted_addin.models.forms_screening import informative
+from ted_addin.optimize.exact import Separable, descend, least_absolute, least_absolute_separable
+from ted_addin.optimize.search import Array, Objective
 
 EXPONENT_LIMITS = {"exponential": 3.0, "power": 10.0}
 STARTS = {"exponential": 64, "power": 16}
-COLLINEAR = 1e-5  # a term with less than this share of its variation to itself adds only rounding noise
+EXPONENT_REACH = 0.3  # the most that one axis of the search box moves an exponent
 LOG_OF_ZERO, LEAST_EXPONENT_OF_ZERO = -1e4, 0.1  # together they make exp(exponent × log) exactly zero
 
 
-def _independent(columns: dict[Group, Floats]) -> list[Group]:
-    """Those that are not a constant plus a mix of the ones before them (Gram-Schmidt)."""
-    kept, basis = [], []
-    for group, column in columns.items():
-        own = column - column.mean()
-        own /= np.linalg.norm(own) or 1.0
-        for _ in range(2 if basis else 0):  # twice, to stay orthogonal
-            own -= np.array(basis) @ own @ basis
-        size = np.linalg.norm(own)
-        if size > COLLINEAR and _varies(column):
-            kept.append(group)
-            basis.append(own / size)
-    return kept
+@dataclass(frozen=True)
+class Space:
+    """Where WO and WSO search: the box from -1 to 1, with the least-squares fit at its centre.
+
+    Its axes are whitened by QR: a step of 1 along any of them moves the fitted values as far as that fit's own
+    residual is long. In raw coefficients the drivers' correlation leaves a valley too narrow to follow.
+    `objective` is the MAPE in single precision, which is faster and ample for ranking a herd.
+    """
+
+    dimensions: int
+    objective: Objective
+    equation: Callable[[Array], Equation]
 
 
-def _varies(values: Floats) -> bool:
-    return bool(np.ptp(values) > 1e-10 * np.abs(values).max())
-
-
-def _refuse_undefined(sample: Sample, header: str) -> None:
-    values = sample.values[header]
-    bad = values <= 0 if sample.form == "power" else values < 0
-    if bad.any():
-        raise TedError(
-            f"'{header}' is {values[bad][0]:g} in {sample.years[bad][0]}, where the {sample.form} form needs "
-            f"a positive number to take its {'power' if sample.form in CURVED else 'root'}. Correct the value, "
-            "choose other columns with option drivers, or use the linear form."
-        )
-
-
-def _informative(sample: Sample) -> tuple[dict[Group, Floats], list[str]]:
-    """The values of each driver and root whose effect the data can tell apart, and a note on each other."""
-    varying = {header: values for header, values in sample.values.items() if _varies(values)}
-    notes = [f"'{h}' never changes, so it is given no effect." for h in sample.values if h not in varying]
-    if not varying:
-        raise TedError(
-            f"'{next(iter(sample.values))}' never changes, and no other driver does, so nothing can explain "
-            f"'{sample.target}'. Add a driver that changes, or use the anchored model."
-        )
-    roots = [g for g in sample.groups if sample.form == "semi-quadratic" and g[1:] and set(g) <= set(varying)]
-    for header in varying if sample.form in CURVED else dict.fromkeys(h for pair in roots for h in pair):
-        _refuse_undefined(sample, header)
-    columns: dict[Group, Floats] = {
-        (h,): np.log(v) if sample.form == "power" else v for h, v in varying.items()
-    }
-    kept = _independent(columns)
-    columns |= {(a, b): np.sqrt(varying[a] * varying[b]) for a, b in roots if (a,) in kept and (b,) in kept}
-    kept = _independent(columns) if roots else kept
-    for group in columns:
-        if group not in kept:
-            name = "The root of '{}' × '{}'".format(*group) if group[1:] else f"'{group[0]}'"
-            notes.append(f"{name} follows from the other drivers (it is collinear), so it is given no effect.")
-    return {group: columns[group] for group in kept}, notes
+def _for_each(population: int, values: Floats) -> Array:
+    """In single precision and repeated for each member, since NumPy is slow to broadcast small arrays."""
+    return np.tile(values[:, None].astype(np.float32), (1, 1, population))
 
 
 class Straight:
@@ -74,7 +43,7 @@ class Straight:
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.columns, self.notes = _informative(sample)
+        self.columns, self.notes = informative(sample)
         self.design = np.column_stack([*self.columns.values(), np.ones(len(sample.years))])
         self.design /= sample.actual[:, None]  # the residual of design @ weights = 1 is the relative error
 
@@ -86,13 +55,30 @@ class Straight:
     def exact(self) -> Equation:
         return self.equation(least_absolute(self.design, np.ones(len(self.design))))
 
+    def space(self, population: int) -> Space:
+        basis, triangle = np.linalg.qr(self.design)
+        centre = basis.sum(axis=0)
+        residual = 1 - basis @ centre
+        reach = np.linalg.norm(residual)
+        axes, aim = (basis * reach).astype(np.float32), _for_each(population, residual)
+        percent = np.full(len(basis), 100 / len(basis), np.float32)
+
+        def objective(positions: Array) -> Array:
+            errors = axes @ positions
+            errors -= aim
+            return percent @ np.abs(errors, out=errors)
+
+        return Space(
+            len(centre), objective, lambda at: self.equation(np.linalg.solve(triangle, centre + reach * at))
+        )
+
 
 class Curved:
     """The exponential and power forms, on drivers divided by their geometric means."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample, self.product = sample, sample.form == "power"
-        columns, self.notes = _informative(sample)
+        columns, self.notes = informative(sample)
         self.headers = [header for (header,) in columns]
         values = np.column_stack([sample.values[header] for header in self.headers])
         logs = np.log(np.where(values > 0, values, np.nan))
@@ -112,19 +98,19 @@ class Curved:
     def slopes(self, design: Floats, weights: Floats) -> Floats:
         return design[..., :-1] * weights[..., None, :-1] * self.logs
 
-    def start(self) -> Floats:
-        """The exponents of the log-linear regression for the power form, and of the linear form otherwise."""
-        if not self.product:
-            return np.ones(len(self.headers))
-        slopes = np.linalg.lstsq(self.logs, -np.log(np.abs(self.relative[:, 0])))[0]
-        return np.clip(slopes, self.separable.lower, self.separable.upper)
+    def starts(self) -> Floats:
+        """Random exponents, after those of the log-linear regression (power) or of the linear form."""
+        random = np.random.default_rng(0)  # not the planner's seed: an exact fit does not depend on that
+        starts = random.uniform(-3, 3, (STARTS[self.sample.form], len(self.headers)))
+        starts[0] = np.linalg.lstsq(self.logs, -np.log(np.abs(self.relative[:, 0])))[0] if self.product else 1
+        return np.clip(starts, self.separable.lower, self.separable.upper)
 
     def equation(self, exponents: Floats, weights: Floats) -> Equation:
         shifts = exponents * self.centres
         if self.product and np.abs(shifts).sum() > 600:
             raise TedError(
-                f"The power form overflows, mostly through '{self.headers[np.abs(shifts).argmax()]}'. Give that "
-                "column in a unit that brings its numbers nearer to 1, or name fewer columns in option drivers."
+                f"The power form overflows, mostly through '{self.headers[np.abs(shifts).argmax()]}'. "
+                "Give it in a unit that brings its numbers nearer to 1, or name fewer drivers."
             )
         factors = (weights[:-1] * self.size * np.exp(-(shifts.sum() if self.product else shifts))).tolist()
         powers = dict(zip(self.headers, exponents.tolist(), strict=True))
@@ -134,11 +120,41 @@ class Curved:
         return Equation(tuple(terms), float(weights[-1] * self.size))
 
     def exact(self) -> Equation:
-        random = np.random.default_rng(0)  # not the planner's seed: an exact fit does not depend on that
-        starts = random.uniform(-3, 3, (STARTS[self.sample.form], len(self.headers)))
-        starts[0] = self.start()
-        starts = np.maximum(starts, self.separable.lower)
-        return self.equation(*least_absolute_separable(self.separable, starts))
+        return self.equation(*least_absolute_separable(self.separable, self.starts()))
+
+    def space(self, population: int) -> Space:
+        problem, count = self.separable, len(self.headers)
+        fits = descend(problem, self.starts()[:16], robust=False)
+        exponents, weights, residual = (found[np.linalg.norm(fits[2], axis=1).argmin()] for found in fits)
+        design, reach = self.design(exponents), np.linalg.norm(residual) + 1e-12
+        jacobian = np.hstack([self.slopes(design, weights), design]) / reach
+        # An exponent that the data hardly fixes would otherwise stretch the box without end.
+        leash = np.eye(count, jacobian.shape[1]) / EXPONENT_REACH
+        axes = np.linalg.pinv(np.linalg.qr(np.vstack([jacobian, leash]), mode="r"))
+        centre = np.concatenate([exponents, weights])
+        middle, lower, upper, actual = (
+            _for_each(population, a) for a in (centre, problem.lower, problem.upper, 1 / self.relative[:, 0])
+        )
+        turn, logs = axes.astype(np.float32), self.logs.astype(np.float32)
+        percent = np.abs(self.relative[:, 0] * 100 / len(logs)).astype(np.float32)
+        if not self.product:  # a row for each driver and year, so that one product gives each exponent × log
+            logs = (logs.T[..., None] * np.eye(count, dtype=np.float32)[:, None]).reshape(-1, count)
+
+        def objective(positions: Array) -> Array:
+            point = turn @ positions
+            point += middle
+            powers = logs @ np.minimum(np.maximum(point[:, :count], lower), upper)
+            powers = np.exp(powers, out=powers).reshape(len(point), -1, len(percent), population)
+            errors = np.einsum("rtyp,rtp->ryp", powers, point[:, count:-1])
+            errors += point[:, -1:]
+            errors -= actual
+            return percent @ np.abs(errors, out=errors)
+
+        def equation(at: Array) -> Equation:
+            point = axes @ at + centre
+            return self.equation(np.clip(point[:count], problem.lower, problem.upper), point[count:])
+
+        return Space(len(centre), objective, equation)
 
 
 def problem_for(sample: Sample) -> Straight | Curved:

@@ -15,7 +15,7 @@ from ted_addin.settings import Settings
 
 MAX_COEFFICIENTS = 100
 MIN_COVERAGE = 0.75  # a column known in a smaller share of the target's years is a driver only if named
-MAX_SPAN = 1e12  # between a column's smallest and largest size; a wider one is a typing slip, and overflows
+TARGET_SPAN, DRIVER_SPAN = 1e5, 1e12  # a value more times off its column's median leaves too few digits
 CURVED = ("exponential", "power")  # the forms whose exponents are fitted
 
 Group = tuple[str, ...]
@@ -23,13 +23,17 @@ Group = tuple[str, ...]
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """`actual` is in `unit`, and `values` by header in the sheet's units. `groups` has each term's drivers."""
+    """`actual` is in `unit`, and `values` by header in the sheet's units. `groups` has each term's drivers.
+
+    `observations` counts the years whose target was typed. An interpolated year is fitted, but is no evidence.
+    """
 
     form: str
     target: str
     unit: str
     scale: float | None
     years: NDArray[np.int64]
+    observations: int
     actual: Floats
     values: dict[str, Floats]
     groups: tuple[Group, ...]
@@ -38,6 +42,10 @@ class Sample:
     @property
     def coefficients(self) -> int:
         return 1 + len(self.groups) + (len(self.values) if self.form in CURVED else 0)
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        return {header: (float(values.min()), float(values.max())) for header, values in self.values.items()}
 
 
 def term_groups(form: str, drivers: Sequence[Column]) -> tuple[Group, ...]:
@@ -91,31 +99,37 @@ def _drivers(
 
 
 def _refuse_too_few_years(sample: Sample, known: dict[str, int], usable: int) -> None:
-    count, years = sample.coefficients, len(sample.years)
+    count, years = sample.coefficients, sample.observations
     has = f"The {sample.form} form has {count} coefficients for {len(sample.values)} drivers"
     if count > MAX_COEFFICIENTS:
         raise TedError(f"{has}, and the limit is {MAX_COEFFICIENTS}. Name fewer columns in option drivers.")
     if years < count:
         shortest = min(known, key=known.__getitem__)
-        cause = f" ('{shortest}' has values in {known[shortest]} of {usable})" if years < usable else ""
+        cause = (
+            f" ('{shortest}' has values in {known[shortest]} of {usable})" if known[shortest] < usable else ""
+        )
         raise TedError(
             f"{has}, but there are only {years} years (rows) to fit them to{cause}. "
             "Add years, or name fewer columns in option drivers."
         )
 
 
-def _refuse_overflow(header: str, years: NDArray[np.int64], values: Floats, divided_by: bool) -> None:
+def _refuse_overflow(sample: Sample) -> None:
+    """A value far above the rest of its column, or far below it where the fit divides or takes a power."""
+    values = np.array([sample.actual, *sample.values.values()])
     sizes = np.abs(values)
-    if not sizes.any():
-        return
-    decades = np.log10(sizes[sizes > 0])
-    off = decades - np.median(decades)
-    off = np.abs(off) if divided_by else off
-    wild = (off > np.log10(MAX_SPAN)) | (np.abs(decades) > 100)
+    middle = np.sort(sizes, axis=1)[:, len(sample.years) // 2, None]
+    middle = np.where(middle > 0, middle, sizes.max(axis=1, keepdims=True))
+    span = np.array([TARGET_SPAN, *[DRIVER_SPAN] * len(sample.values)])[:, None]
+    tiny = sizes < middle / span
+    tiny[1:] &= sample.form in CURVED
+    wild = (sizes > 0) & (tiny | (sizes / span > middle) | (sizes > 1e100) | (middle < 1e-100))
     if wild.any():
+        column, year = np.argwhere(wild)[0]
         raise TedError(
-            f"'{header}' is {values[sizes > 0][wild][0]:g} in {years[sizes > 0][wild][0]}, "
-            "which overflows the fit. Correct the value, or give the column in another unit."
+            f"'{[sample.target, *sample.values][column]}' is {values[column, year]:g} in {sample.years[year]}, "
+            "which is so far out of scale that the fit would overflow. "
+            "Correct the value, or give the column in another unit."
         )
 
 
@@ -134,10 +148,12 @@ def sample_for(table: Table, target: Column, form: str, settings: Settings) -> S
         notes.append(f"Only {len(years)} of {usable.sum()} years are fitted, for blanks in {short[0]}.")
     values = dict(zip(headers, history[:, rows], strict=True))
     groups = term_groups(form, drivers)
-    sample = Sample(form, target.header, unit, scale, years, actual[rows], values, groups, tuple(notes))
+    sources = (
+        [target] if target in table.columns else [c for c in table.columns if c.quantity == target.quantity]
+    )
+    typed = int((np.isfinite([c.values[: table.observed] for c in sources]).any(axis=0) & rows).sum())
+    sample = Sample(form, target.header, unit, scale, years, typed, actual[rows], values, groups, tuple(notes))
     _refuse_too_few_years(sample, counts, int(usable.sum()))
     refuse_zero(target.header, years, sample.actual)
-    _refuse_overflow(target.header, years, sample.actual, divided_by=True)
-    for header, column in values.items():
-        _refuse_overflow(header, years, column, divided_by=form in CURVED)
+    _refuse_overflow(sample)
     return sample

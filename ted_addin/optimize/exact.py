@@ -4,39 +4,43 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from ted_addin.optimize.search import Array
 
-SCREENING_STEPS = 40
+DESCENT_STEPS = 40
 FINALISTS = 3
 REFINING_STEPS = 60
+PERFECT = 1e-8  # a relative loss below this is rounding, which no linear model of it can follow
 
 
-def _program(design: Array, target: Array, lower: Array, upper: Array) -> Array:
-    """The x within bounds that minimises sum |design @ x - target|, with each residual split into two signs."""
+def _program(design: Array, target: Array, lower: ArrayLike = (), upper: ArrayLike = ()) -> Array:
+    """The x that minimises sum |design @ x - target|, with its last entries within the bounds given.
+
+    HiGHS solves the smaller dual program, whose multipliers are -x. It maximises
+    target @ y - upper @ s + lower @ t, with design.T @ y = s - t, y from -1 to 1, and s and t not negative.
+    """
     import highspy
 
     rows, count = design.shape
-    slacks = 2 * rows
+    bounded = np.eye(count)[count - np.size(lower) :]
+    matrix = np.concatenate([design, -bounded, bounded])  # a row for each of y, s and t
+    costs, is_y = np.concatenate([-target, upper, np.negative(lower)]), np.arange(len(matrix)) < rows
+    least, most = np.where(is_y, -1.0, 0.0), np.where(is_y, 1.0, np.inf)
+    starts, places = (
+        np.arange(len(matrix), dtype=np.int32) * count,
+        np.arange(matrix.size, dtype=np.int32) % count,
+    )
+    zeros, none = np.zeros(count), np.zeros(count, np.int32)
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("presolve", "off")  # nothing can be removed from a dense design
-    solver.addRows(rows, target, target, 0, np.zeros(rows, np.int32), np.zeros(0, np.int32), np.zeros(0))
-    solver.addCols(
-        count + slacks,
-        np.repeat([0.0, 1.0], [count, slacks]),
-        np.concatenate([lower, np.zeros(slacks)]),
-        np.concatenate([upper, np.full(slacks, np.inf)]),
-        design.size + slacks,
-        np.concatenate([np.arange(count) * rows, design.size + np.arange(slacks)], dtype=np.int32),
-        np.arange(design.size + slacks, dtype=np.int32) % rows,
-        np.concatenate([design.T.ravel(), np.repeat([1.0, -1.0], rows)]),
-    )
+    solver.addRows(count, zeros, zeros, 0, none, none, zeros)
+    solver.addCols(len(matrix), costs, least, most, matrix.size, starts, places, matrix.ravel())
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         raise ArithmeticError(f"The linear program ended with {solver.getModelStatus()}")
-    return np.array(solver.getSolution().col_value[:count])
+    return -np.array(solver.getSolution().row_dual)
 
 
 def least_absolute(design: Array, target: Array) -> Array:
@@ -47,11 +51,11 @@ def least_absolute(design: Array, target: Array) -> Array:
     sizes = np.linalg.norm(design, axis=0)
     basis, spread, axes = np.linalg.svd(design / sizes, full_matrices=False)
     rank = np.count_nonzero(spread > spread[0] * 1e-11)
-    basis, free = basis[:, :rank], np.full(rank, np.inf)
+    basis = basis[:, :rank]
     fitted = target @ basis
     residual = target - basis @ fitted
     size = np.abs(residual).mean() or 1.0
-    fitted += size * _program(basis, residual / size, -free, free)
+    fitted += size * _program(basis, residual / size)
     return fitted / spread[:rank] @ axes[:rank] / sizes
 
 
@@ -79,7 +83,7 @@ def _regress(design: Array, target: Array, trust: Array, damping: Array | float 
     return np.linalg.solve(normal, weighted @ target[..., None])[..., 0]
 
 
-def descend(problem: Separable, starts: Array, steps: int, robust: bool) -> tuple[Array, Array, Array]:
+def descend(problem: Separable, starts: Array, robust: bool) -> tuple[Array, Array, Array]:
     """Levenberg-Marquardt from all starts at once: the parameters, weights and residuals that each reaches.
 
     It minimises squares or, if `robust`, reweights them so that they tend to absolute deviations.
@@ -93,9 +97,9 @@ def descend(problem: Separable, starts: Array, steps: int, robust: bool) -> tupl
     trust = np.ones((len(starts), len(problem.target)))
     damping = np.ones((len(starts), 1))
     parameters, design, weights, residual = held = solved(starts.copy(), trust)
-    for step in range(steps):
+    for step in range(DESCENT_STEPS):
         if robust:
-            floor = np.abs(residual).mean(axis=1, keepdims=True) * 0.003 ** (step / steps) + 1e-14
+            floor = np.abs(residual).mean(axis=1, keepdims=True) * 0.003 ** (step / DESCENT_STEPS) + 1e-14
             trust = 1 / np.hypot(residual, floor)
         loss = (trust * residual**2).sum(axis=1)
         slopes = problem.slopes(design, weights)
@@ -122,17 +126,16 @@ def _refine(problem: Separable, parameters: Array) -> tuple[float, Array, Array]
     best, radius = solved(parameters), 0.25
     for _ in range(REFINING_STEPS):
         loss, parameters, weights = best
-        if loss < 1e-11:
+        if loss < PERFECT * np.abs(problem.target).sum():
             break
         design = problem.design(parameters)
         basis, slopes = np.linalg.qr(design)[0], problem.slopes(design, weights) / loss
         joint = np.hstack([basis, slopes - basis @ (basis.T @ slopes)])
-        residual, free = (problem.target - design @ weights) / loss, np.full(len(weights), np.inf)
-        lower = np.concatenate([-free, np.maximum(problem.lower - parameters, -radius)])
-        upper = np.concatenate([free, np.minimum(problem.upper - parameters, radius)])
+        residual = (problem.target - design @ weights) / loss
+        lower, upper = np.clip([problem.lower - parameters, problem.upper - parameters], -radius, radius)
         move = _program(joint, residual, lower, upper)
         promised = 1 - np.abs(joint @ move - residual).sum()
-        if promised < 1e-6:
+        if promised < 1e-7:
             break
         move = move[len(weights) :]
         trial = solved(np.clip(parameters + move, problem.lower, problem.upper))
@@ -146,8 +149,8 @@ def least_absolute_separable(problem: Separable, starts: Array) -> tuple[Array, 
     """The best parameters and weights found from `starts`: a local optimum, not a proven one.
 
     A linear program costs as much as a least-squares step for all starts together, so those steps screen
-    the starts and only the most promising are refined. So is the first start, which the result then never loses to.
+    the starts and only the most promising are refined.
     """
-    parameters, _, residual = descend(problem, starts, SCREENING_STEPS, robust=True)
-    finalists = [starts[0], *parameters[np.argsort(np.abs(residual).sum(axis=1))[:FINALISTS]]]
+    parameters, _, residual = descend(problem, starts, robust=True)
+    finalists = parameters[np.argsort(np.abs(residual).sum(axis=1))[:FINALISTS]]
     return min((_refine(problem, start) for start in finalists), key=lambda found: found[0])[1:]

@@ -5,13 +5,14 @@ from itertools import combinations, groupby
 
 from ted_addin import cells
 from ted_addin.cells import Cell, Rows
-from ted_addin.data.headers import parse_header
+from ted_addin.data.headers import parse_header, split_header
 from ted_addin.data.table import Column, Table
-from ted_addin.data.units import scale_of
+from ted_addin.data.units import basis, scale_of
 from ted_addin.errors import TedError, unknown
-from ted_addin.models.forms import FormModel, fit_form
+from ted_addin.models.forms import FormModel
 from ted_addin.models.forms_equation import Equation, Term
-from ted_addin.models.forms_sample import CURVED, Group, sample_for, term_groups
+from ted_addin.models.forms_sample import CURVED, Group, Sample, sample_for, term_groups
+from ted_addin.models.forms_solve import Solution, search_for, solve
 from ted_addin.models.metrics import metrics
 from ted_addin.settings import FORMS, Settings
 from ted_addin.sheet.model_table import ModelTable
@@ -22,8 +23,7 @@ _EQUATIONS = {
     "power": "constant + factor × product of (driver ^ exponent)",
     "semi-quadratic": "constant + sum of (coefficient × driver) + sum of (coefficient × sqrt(driver × driver))",
 }
-_RANGE, _EXPONENT = "range of ", "exponent of "
-_CONVERTIBLE = ("energy", "electricity", "co2", "passenger_km", "tonne_km", "population")  # not currencies
+_RANGE, _EXPONENT, _NO_UNIT = "range of ", "exponent of ", "as in Data"
 
 
 def _weight_name(form: str, group: Group) -> str:
@@ -49,31 +49,45 @@ def _spans(years: list[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def form_rows(table: Table, target: Column, form: str, optimizer: str, settings: Settings) -> Rows:
-    model = fit_form(table, target, form, optimizer, settings)
-    sample = sample_for(table, target, form, settings)
-    fitted = model.equation.value(sample.values)
-    if settings.table == "fitted":
-        error = abs(fitted - sample.actual)
-        columns = (sample.years, sample.actual, fitted, error, error / abs(sample.actual) * 100)
-        return [
-            ["Year", "Actual", "Fitted", "AE", "APE"],
-            *map(list, zip(*(c.tolist() for c in columns), strict=True)),
-        ]
+def _summary(sample: Sample, solution: Solution, optimizer: str, settings: Settings) -> ModelTable:
+    form, count = sample.form, sample.coefficients
     about: dict[str, Cell] = {
         "form": form,
         "optimizer": optimizer,
-        "target": model.target,
-        "unit": model.unit or None,
+        "target": sample.target,
+        "unit": sample.unit or _NO_UNIT,
         "equation": _EQUATIONS[form],
-        "result": "proven optimum" if optimizer == "exact" and form not in CURVED else "best found, not proven",
+        "result": "proven optimum" if optimizer == "exact" and form not in CURVED else "best found",
         "years": _spans(sample.years.tolist()),
     }
-    about |= {_RANGE + h: f"{cells.text(low)} to {cells.text(high)}" for h, (low, high) in model.ranges.items()}
-    notes = {f"note {number}": note for number, note in enumerate(model.notes, 1)}
-    return ModelTable(
-        about, _coefficients(form, model.equation), metrics(sample.actual, fitted, sample.coefficients), notes
-    ).rows()
+    if optimizer != "exact":
+        search = search_for(optimizer, settings)
+        about |= {"seed": settings.seed, "population": search.population, "iterations": search.iterations}
+    for header, (low, high) in sample.ranges.items():
+        about[_RANGE + header] = f"{cells.text(low)} to {cells.text(high)}"
+    notes = {"metrics": "The errors are those of the fitted years. TED_BACKTEST shows how the form forecasts."}
+    if sample.observations < 2 * count:
+        notes["few years"] = (
+            f"{count} coefficients on {sample.observations} years can follow the past closely by chance alone."
+        )
+    notes |= {f"drivers {number}": note for number, note in enumerate(solution.notes, 1)}
+    scores = metrics(sample.actual, solution.equation.value(sample.values), count)
+    return ModelTable(about, _coefficients(form, solution.equation), scores, notes)
+
+
+def form_rows(table: Table, target: Column, form: str, optimizer: str, settings: Settings) -> Rows:
+    """The model table, or the yearly errors or the convergence curve if option table asks for them."""
+    sample = sample_for(table, target, form, settings)
+    solution = solve(sample, optimizer, settings)
+    if settings.table == "convergence":
+        return [["Iteration", "MAPE"], *map(list, enumerate(solution.curve.tolist(), 1))]
+    if settings.table == "fitted":
+        fitted = solution.equation.value(sample.values)
+        error = abs(fitted - sample.actual)
+        columns = (sample.years, sample.actual, fitted, error, error / abs(sample.actual) * 100)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return [["Year", "Actual", "Fitted", "AE", "APE"], *map(list, rows)]
+    return _summary(sample, solution, optimizer, settings).rows()
 
 
 def _column(header: str, table: Table) -> tuple[Column, float]:
@@ -81,21 +95,34 @@ def _column(header: str, table: Table) -> tuple[Column, float]:
     if same := [c for c in table.columns if cells.text(c.header) == header]:
         return same[0], 1.0
     mode, quantity, unit = parse_header(header)
-    name = cells.fold(header.partition("(")[0])
-    found = [c for c in table.columns if cells.fold(c.name) == name]
-    if quantity != "driver":
-        found = [c for c in table.columns if (c.mode, c.quantity) == (mode, quantity)]
-    if len(found) != 1:
+    if quantity == "driver":
+        name = cells.fold(split_header(header)[0])
+        column = next((c for c in table.columns if cells.fold(split_header(c.header)[0]) == name), None)
+    else:
+        column = table.find(quantity, mode)
+    if column is None:
         raise TedError(f"The model table needs the column '{header}', which Data lacks. Add it, or fit again.")
-    column, scale = found[0], scale_of(quantity, unit)
-    if column.unit.casefold() == unit.casefold():
+    if column.unit == unit:
         return column, 1.0
-    if quantity not in _CONVERTIBLE or scale is None or column.scale is None:
+    scale = scale_of(quantity, unit)
+    # Prices of another year or currency do not convert, and a plain driver's unit may mean anything.
+    unlike = quantity == "driver" or (quantity.startswith("gdp") and basis(unit) != basis(column.unit))
+    if unlike or scale is None or column.scale is None:
         raise TedError(
             f"The model table was fitted to '{header}', but Data now has '{column.header}'. "
             "Put the column back in its old unit, or fit again."
         )
     return column, column.scale / scale
+
+
+def _target(saved: ModelTable, table: Table) -> tuple[str, str, float | None]:
+    """The target's present header, and the unit and scale of the equation's result."""
+    header, unit = cells.text(saved.stated("target")), cells.text(saved.stated("unit"))
+    if unit == _NO_UNIT:  # then its column must still have none
+        return _column(header, table)[0].header, "", None
+    mode, quantity, _ = parse_header(header)
+    column = table.find(quantity, mode) if quantity != "driver" else None
+    return column.header if column else header, unit, scale_of(quantity, unit)
 
 
 def _range(name: str, cell: Cell, factor: float) -> tuple[float, float]:
@@ -134,10 +161,6 @@ def restore_form(saved: ModelTable, table: Table) -> FormModel:
     equation = Equation(tuple(terms), coefficient("constant"))
     if extra := [name for name in saved.coefficient if name not in read]:
         raise unknown(f"coefficient of this {form} model", extra[0], read)
-    target, unit = cells.text(saved.stated("target")), cells.text(saved.model.get("unit"))
-    if not unit and _column(target, table)[0].unit:
-        saved.stated("unit")
     ranges = {c.header: _range(_RANGE + h, saved.model[_RANGE + h], f) for h, (c, f) in columns.items()}
-    scale = scale_of(parse_header(target)[1], unit)
     optimizer = cells.text(saved.model.get("optimizer"))
-    return FormModel(form, optimizer, target, unit, scale, equation, ranges, table.base_year)
+    return FormModel(form, optimizer, *_target(saved, table), equation, ranges, table.base_year)
