@@ -92,9 +92,9 @@ def _by_anchored(table: Table, target: Column, data: Dataset, training: Mask, se
         replace(table, columns=columns, base_year=int(data.years[training][-1])), seen, settings
     )
     drivers = {}
-    for header in model.elasticities:
-        values = table.history(table.named(header))
-        drivers[header] = np.interp(data.years, data.years[values > 0], values[values > 0])
+    for column in (column for column in table.columns if column.header in model.elasticities):
+        values = table.history(column)
+        drivers[column.header] = np.interp(data.years, data.years[values > 0], values[values > 0])
     path, before = model.predict(Paths(data.years, drivers)), _year_before(training)
     return Estimate(data.co2[before] * path / path[before], tuple(drivers), "no energy column: anchored on CO2")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ted_addin.data.table import MODES, ROUNDING, Column, Floats, Table
+from ted_addin.data.table import MODES, Column, Floats, Table
 from ted_addin.data.units import GJ_PER_TOE
 from ted_addin.errors import TedError
 from ted_addin.settings import Settings
@@ -54,11 +54,6 @@ def _electricity(table: Table, part: Column, whole: Column) -> Floats:
     if not len(known):
         return np.zeros(len(energy))
     share = np.interp(np.arange(len(energy)), known, electricity[known] / energy[known])
-    if share[-1] > 1 + ROUNDING:
-        raise TedError(
-            f"'{part.header}' is more than '{whole.header}' in {table.years[known[-1]]}. "
-            "Electricity is a part of energy: check both units, or add it to the energy column."
-        )
     return share * np.nan_to_num(energy)
 
 

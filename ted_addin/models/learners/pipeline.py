@@ -15,7 +15,9 @@ from ted_addin.models.factor import sound_factors
 from ted_addin.models.learners.steps import GapFiller, Logs, pearson, windows
 
 FEWEST_ROWS = 6
+MOST_INPUTS = 100
 MODERATE = 0.4  # the weakest Pearson correlation that counts as moderate
+STRONG = 0.8  # from here on, CO2 follows energy closely
 KEPT = "kept"
 
 
@@ -33,14 +35,17 @@ def _only(data: Dataset, rows: Mask) -> dict[str, Floats]:
 def sound_rows(data: Dataset, training: Mask) -> Mask:
     """The training years without those that `factor` finds faulty, since one slip can wreck a correlation.
 
-    Where over a third look faulty, CO2 does not follow this energy, and none is left out.
+    None is left out unless CO2 follows energy closely in two thirds of the years: picking years out of
+    noise would make a correlation where there is none.
     """
     for item in data.inputs:
         energy = item.values(data.columns)
         if item.is_energy and (known := training & (energy > 0)).any():
             years, _ = sound_factors(data.years[known], data.co2[known], energy[known])
-            if len(years) >= max(FEWEST_ROWS, known.sum() * 2 / 3):
-                return np.isin(data.years, years)
+            rows = np.isin(data.years, years)
+            enough = len(years) >= max(FEWEST_ROWS, known.sum() * 2 / 3)
+            if enough and pearson(energy[rows, None], data.co2[rows])[0] >= STRONG:
+                return rows
     return training
 
 
@@ -100,6 +105,11 @@ def prepare(data: Dataset, training: Mask) -> Prepared:
     A forest or a kernel cannot follow a level beyond its training range, but it need not for this ratio.
     """
     data.require(int(training.sum()), FEWEST_ROWS, "to train a learner", "Add years, or use the model factor.")
+    if len(data.inputs) > MOST_INPUTS:
+        raise TedError(
+            f"'{data.target}' has {len(data.inputs)} possible inputs, and a learner takes {MOST_INPUTS}. "
+            "Name those to use with option drivers."
+        )
     rows = sound_rows(data, training)
     inputs, amounts = _screened(data, rows), data.co2[rows]
     per = next((place for place, item in enumerate(inputs) if item.is_energy), None)
