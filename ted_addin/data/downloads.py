@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from ted_addin import cells
@@ -75,6 +76,7 @@ def _unflagged(cell: Cell) -> Cell:
     return _EUROSTAT_FLAGS.sub("", cell) if isinstance(cell, str) else cell
 
 
+@lru_cache(maxsize=4096)
 def _label(*parts: Cell) -> Label:
     """SDMX writes a code with its wording in two columns, or in one as 'TR: Türkiye'."""
     texts = [cells.text(part) for part in parts if not cells.is_blank(part)]

@@ -29,12 +29,12 @@ _FLAGGED = re.compile(rf"(?<=\d)(?: ?(?:{_MARK})| [pe]{{1,2}})$")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
-@lru_cache(maxsize=4096)
 def _year_typed(typed: str) -> int:
     found = _YEAR.fullmatch(typed) or _DATE.fullmatch(typed)
     return int(re.sub(r"\D", "", found[1] or found[2])) if found else 0
 
 
+@lru_cache(maxsize=4096)
 def year_in(cell: Cell) -> int | None:
     """The year that a cell holds, as a number, a date or text such as '2021*'."""
     if isinstance(cell, str):

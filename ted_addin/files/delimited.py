@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from datetime import date
+from itertools import chain
 
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.layout import MAX_CELLS
@@ -49,25 +50,23 @@ def read_delimited(content: bytes) -> Rows:
     if text.count(separator) + max(text.count("\n"), text.count("\r")) > MAX_CELLS:
         raise TedError(f"It has more than {MAX_CELLS:,} cells. Keep, or download, only what you need.")
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    rows: Rows = []
+    rows: list[list[str]] = []
     try:
-        for line in lines:
-            rows.append([_cell(typed) for typed in line])
+        rows.extend(lines)
     except csv.Error as error:
         raise TedError(
             f"Row {len(rows) + 1} has a stray quotation mark or an overlong cell ({error}). Correct it."
         ) from None
-    if rows and rows[0] and str(rows[0][0]).startswith("sep="):
+    if rows and rows[0] and rows[0][0].startswith("sep="):
         del rows[0]
+    read = {typed: _cell(typed) for typed in set(chain.from_iterable(rows))}
     # Commas between cells mean a decimal point, unless a cell proves otherwise. Then, as with other
     # separators, numbers stay text and the reader settles 1.234 from the cells around it.
-    distinct = {cell for row in rows for cell in row if isinstance(cell, str)}
-    numbers: dict[Cell, Cell] = {
-        cell: float(cell) for cell in distinct if _PLAIN_NUMBER.fullmatch(cell.strip())
-    }
-    if separator != "," or "," in decimal_marks(distinct - numbers.keys()):
-        return rows
-    return [[numbers.get(cell, cell) for cell in row] for row in rows]
+    if separator == ",":
+        numbers = {typed: float(typed) for typed in read if _PLAIN_NUMBER.fullmatch(typed.strip())}
+        if "," not in decimal_marks(read.keys() - numbers.keys()):
+            read |= numbers
+    return [list(map(read.__getitem__, row)) for row in rows]
 
 
 def _written(cell: Cell) -> str:
