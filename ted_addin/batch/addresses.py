@@ -44,6 +44,10 @@ class Area(NamedTuple):
         return self.top, self.left
 
     @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top + 1, self.right - self.left + 1
+
+    @property
     def size(self) -> int:
         return (self.bottom - self.top + 1) * (self.right - self.left + 1)
 
@@ -65,6 +69,10 @@ class Area(NamedTuple):
     def meets(self, other: "Area") -> bool:
         rows = self.top <= other.bottom and other.top <= self.bottom
         return rows and self.left <= other.right and other.left <= self.right and self.sheet == other.sheet
+
+    def spanning(self, other: "Area") -> "Area":
+        top, left = min(self.top, other.top), min(self.left, other.left)
+        return Area(self.sheet, top, left, max(self.bottom, other.bottom), max(self.right, other.right))
 
     def resized(self, height: int, width: int) -> "Area":
         return Area(self.sheet, self.top, self.left, self.top + height - 1, self.left + width - 1)

@@ -3,7 +3,7 @@
 from lxml import etree
 
 from ted_addin.batch.addresses import Area, parse_area
-from ted_addin.batch.expression import resolve
+from ted_addin.batch.expression import Spill, lone, resolve
 from ted_addin.batch.package import Element, link_id, namespace
 from ted_addin.batch.values import ExcelError, spelled
 from ted_addin.batch.workbook import Workbook
@@ -16,11 +16,13 @@ class _Changes:
 
     def area_of(self, reference: str) -> Area | None:
         """The cells that a reference means, if any of them has changed."""
-        expression = resolve(self._workbook, reference, Area("", 1, 1, 1, 1))
-        area = expression.area
-        if len(expression.pieces) == len(expression.spills) == 1:
-            area = self._workbook.filled_from(expression.spills[0].anchor)
-        return area if area and any(map(area.holds, self.positions.get(area.sheet, ()))) else None
+        only = lone(resolve(self._workbook, reference, Area("", 1, 1, 1, 1)).pieces)
+        area = self._workbook.filled_from(only.anchor) if isinstance(only, Spill) else only
+        return (
+            area
+            if isinstance(area, Area) and any(map(area.holds, self.positions.get(area.sheet, ())))
+            else None
+        )
 
 
 def _refill(workbook: Workbook, cache: Element, area: Area) -> None:

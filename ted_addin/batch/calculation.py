@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from ted_addin.batch.addresses import LAST_COLUMN, LAST_ROW, Area, Position, a1
-from ted_addin.batch.engine import Engine, Unsupported, knows
-from ted_addin.batch.expression import Expression
+from ted_addin.batch.engine import Engine
+from ted_addin.batch.expression import Expression, Spill, walk
 from ted_addin.batch.graph import Graph
-from ted_addin.batch.values import Block, ExcelError, Value, agree
+from ted_addin.batch.scratch import Unsupported, knows
+from ted_addin.batch.values import Block, ExcelError, Value, agree, fitted
 from ted_addin.batch.vetted import EXCEL_ONLY, VETTED, is_vetted
 from ted_addin.batch.workbook import Workbook
 from ted_addin.batch.worksheet import Formula
@@ -18,6 +19,10 @@ from ted_addin.sheet.catalog import FUNCTIONS
 
 _MAX_TURNS = 100  # a formula that is calculated this often is feeding itself
 _UNCONFIRMED = "the batch calculator's result for it could not be confirmed"
+
+
+def _is_meant_to_spill(expression: Expression) -> bool:
+    return expression.calls_ted or any(isinstance(piece, Spill) for piece in walk(expression.pieces))
 
 
 class Calculation:
@@ -61,7 +66,7 @@ class Calculation:
         worksheet = self._workbook.sheet(sheet)
         changed = [position for position, value in values.items() if worksheet.put(position, value)]
         for position in changed:
-            self._engine.update(sheet, position, values[position])
+            self._engine.scratch.update(sheet, position, values[position])
         if changed:
             self._announce(sheet, changed)
         return changed
@@ -119,7 +124,7 @@ class Calculation:
 
     def _inputs(self, formula: Formula) -> list[Area | str]:
         expression = self.graph.expression(formula)
-        return [*expression.reads, *sorted(expression.roams)]
+        return [*expression.reads, *expression.roams]
 
     def _is_due(self, formula: Formula) -> bool:
         if formula in self._dropped or formula in self.emptied or formula in self.followers:
@@ -131,7 +136,7 @@ class Calculation:
     def _calculate(self, formula: Formula) -> None:
         expression = self.graph.expression(formula)
         if formula not in self._calculated_at:
-            for sheet in sorted(expression.roams):
+            for sheet in expression.roams:
                 self.graph.require(self.graph.formulas_on(sheet))
                 self._changed_at.setdefault(sheet, 0)
         self._calculated_at[formula] = self._clock
@@ -196,7 +201,7 @@ class Calculation:
 
     def _reproduces(self, formula: Formula, expression: Expression, stored: Block) -> bool:
         block = self._stored_engine.evaluate(formula, expression)
-        return agree(block if formula.spills else _fitted(block, formula.stored_area), stored)
+        return agree(block if formula.spills else fitted(block, *formula.stored_area.shape), stored)
 
     def _calculate_native(self, formula: Formula, expression: Expression) -> None:
         """Raises Unsupported if the formula is left with no value that can be trusted."""
@@ -236,7 +241,7 @@ class Calculation:
 
     def _store(self, formula: Formula, expression: Expression, block: Block) -> None:
         wanted = formula.area.resized(len(block), len(block[0]))
-        if not formula.spills and wanted != formula.area and (expression.calls_ted or expression.spills):
+        if not formula.spills and wanted != formula.area and _is_meant_to_spill(expression):
             # Other programs lose the mark that makes a formula spill. Only Excel's own choice is kept.
             first = self._workbook.sheet(wanted.sheet).stored(wanted.corner)
             by_excel = self._workbook.calculated and first not in (None, 0) and type(first) is not ExcelError
@@ -274,14 +279,8 @@ class Calculation:
         area = old.resized(len(block), len(block[0])) if formula.spills else old
         if area != old:
             sheet.resize(formula, area)
-        values.update(zip(area.positions(), (v for row in _fitted(block, area) for v in row), strict=True))
+        values.update(
+            zip(area.positions(), (v for row in fitted(block, *area.shape) for v in row), strict=True)
+        )
         if self.put(area.sheet, values) and formula.array:
             self._announce(area.sheet, [area.corner])  # D1# reads the whole result through its first cell
-
-
-def _fitted(block: Block, area: Area) -> Block:
-    """A result in a range of fixed size, as Excel shows it: one row or column repeats, and the rest is #N/A."""
-    height, width = area.bottom - area.top + 1, area.right - area.left + 1
-    missing: list[Value] = [ExcelError("#N/A")] * width
-    rows = [(row * width if len(row) == 1 else row + missing)[:width] for row in block]
-    return (rows * height if len(rows) == 1 else rows + [missing] * height)[:height]

@@ -1,75 +1,43 @@
-"""One formula at a time through formualizer, on a scratch copy that holds values only."""
+"""One formula at a time, rewritten so that formualizer calculates it as Excel would.
 
-import re
-from collections.abc import Callable
-from functools import cache, partial
+Two things differ. Excel compares numbers, and joins them to text, at 15 digits. And given an array where a
+function takes one value, Excel answers for each value, while formualizer silently takes the first.
+"""
+
+from functools import partial
 from typing import Any
 
-import formualizer
-
-from ted_addin.batch.addresses import LAST_ROW, Area, Position, column_letters
-from ted_addin.batch.expression import Expression, Handed, Piece, Spill
-from ted_addin.batch.values import Block, ExcelError, Value
+from ted_addin.batch.addresses import LAST_COLUMN, Area, Position
+from ted_addin.batch.expression import Call, Expression, Piece, Spill, lone
+from ted_addin.batch.scratch import BLANK, Scratch, Unsupported, inward, outward
+from ted_addin.batch.values import Block, ExcelError, Value, fitted
+from ted_addin.batch.vetted import CHOOSING, ON_TEXT, SINGLE_VALUES, may_be_array
 from ted_addin.batch.workbook import Workbook
 from ted_addin.batch.worksheet import Formula
 from ted_addin.cells import Rows
-from ted_addin.errors import TedError
+from ted_addin.errors import PREFIX, TedError
 from ted_addin.sheet.call import call
 from ted_addin.sheet.catalog import FUNCTIONS
 
-_KINDS = {
-    "#NULL!": "Null",
-    "#REF!": "Ref",
-    "#NAME?": "Name",
-    "#VALUE!": "Value",
-    "#DIV/0!": "Div",
-    "#N/A": "Na",
-    "#NUM!": "Num",
-}
-# In a cell's stored value Excel itself writes its newer errors as #VALUE!.
-_ERRORS = {kind: ExcelError(text) for text, kind in _KINDS.items()} | {"Calc": ExcelError("#VALUE!")}
 _HANDED = "\ue000"  # marks the text that stands in for a range on its way to a TED function
-_LONG_DECIMAL = re.compile(r"(?=[\d.]{17})\d+\.\d+")
-_JOINING = {"&", "CONCAT(", "CONCATENATE(", "TEXTJOIN("}
+_AT_15_DIGITS = ("=", "<>", "<", ">", "<=", ">=", "&")  # the operators that bind least
 
 
-class Unsupported(Exception):
-    """Says why a formula cannot be calculated here."""
+def _at_15_digits(value: Any) -> Any:
+    if type(value) is list:
+        return [[float(f"{v:.15g}") if type(v) is float else v for v in row] for row in value]
+    return float(f"{value:.15g}") if type(value) is float else value
 
 
-def _scratch(date_system: str = "1900") -> formualizer.Workbook:
-    settings = formualizer.EvaluationConfig()
-    settings.enable_parallel, settings.date_system = False, date_system
-    book = formualizer.Workbook(config=formualizer.WorkbookConfig(eval_config=settings, enable_changelog=False))
-    book.set_temporal_egress("serial")
-    book.add_sheet("Scratch")
-    return book
+def _literal(value: Value) -> str:
+    if value is None:
+        return BLANK
+    return '"' + value.replace('"', '""') + '"' if type(value) is str else str(value).upper()
 
 
-@cache
-def knows(function: str) -> bool:
-    """Asked beforehand, since IFERROR would hide the #NAME? of a function that formualizer lacks."""
-    book = _scratch()
-    try:
-        book.set_formula("Scratch", 1, 1, f"={function}()")
-        result = book.evaluate_cell("Scratch", 1, 1)
-    except (RuntimeError, formualizer.ExcelEvaluationError):
-        return False
-    return not (isinstance(result, dict) and result["kind"] in ("Name", "NImpl"))
-
-
-def _inward(value: Any) -> Any:
-    return {"type": "Error", "kind": _KINDS.get(value, "Value")} if type(value) is ExcelError else value
-
-
-def _outward(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_outward(item) for item in value]
-    if isinstance(value, dict) and value.get("kind") in _ERRORS:
-        return _ERRORS[value["kind"]]
-    if value is None or type(value) in (float, str, bool, int):
-        return float(value) if type(value) is int else value
-    raise Unsupported("its formula is beyond the batch calculator")
+def _is_approximate(name: str, arguments: list[str]) -> bool:
+    place = {"MATCH": 2, "HLOOKUP": 3, "VLOOKUP": 3}.get(name)
+    return place is not None and arguments[place:] not in ([""], ["0"], ["FALSE"], ["FALSE()"])
 
 
 class Engine:
@@ -77,92 +45,123 @@ class Engine:
 
     def __init__(self, workbook: Workbook, stored: bool = False) -> None:
         self.ted_results: list[tuple[str, Rows]] = []  # the TED calls that the last formula made
+        self.scratch = Scratch(workbook, stored)
         self._workbook, self._stored = workbook, stored
-        self._book = _scratch("1904" if workbook.epoch.year == 1904 else "1900")
-        self._aliases: dict[str, str] = {}
-        self._waiting: dict[str, dict[int, list[int]]] = {}  # by sheet, the rows of each column not yet copied
-        self._handed: list[Area | str | None] = []
-        self._result: Any = None
-        self._register("TED.KEEP", partial(setattr, self, "_result"))
+        self._position: Position = (1, 1)
+        self._held: list[Any] = []  # what the rewritten formula refers to by number
+        self.scratch.register("TED.DIGITS", _at_15_digits)
+        self.scratch.register("TED.HELD", lambda number: self._held[int(number)])
         for name in FUNCTIONS:
-            self._register(name, partial(self._call_ted, name))
+            self.scratch.register(name, partial(self._call_ted, name))
 
-    def _register(self, name: str, callback: Callable[..., Any]) -> None:
-        self._book.register_function(name, callback, deterministic=False)
+    def evaluate(self, formula: Formula, expression: Expression) -> Block:
+        """A formula's whole result. Raises Unsupported."""
+        self.ted_results, self._held, self._position = [], [], formula.area.corner
+        for sheet in expression.roams:
+            self.scratch.address(Area(sheet, 1, 1, 1, LAST_COLUMN))
+        text = self._text(expression.pieces, formula.array or expression.calls_ted)
+        block = self.scratch.evaluate(
+            f"@{text}" if expression.area and not formula.array else text, self._position
+        )
+        return [[0.0 if value is None else value for value in row] for row in block]
 
-    def update(self, sheet: str, position: Position, value: Value) -> None:
-        if sheet in self._aliases:
-            self._book.set_value(self._aliases[sheet], *position, _inward(value))
+    def _hold(self, thing: object) -> int:
+        self._held.append(thing)
+        return len(self._held) - 1
 
-    def _address(self, area: Area) -> str:
-        """An area in the scratch copy, to which its columns are copied the first time."""
-        sheet = self._workbook.sheet(area.sheet)
-        if area.sheet not in self._aliases:
-            self._aliases[area.sheet] = f"Sheet_{len(self._aliases)}"
-            self._book.add_sheet(self._aliases[area.sheet])
-            self._waiting[area.sheet] = {}
-            for row, column in sorted({*sheet.values, *sheet.before}):
-                self._waiting[area.sheet].setdefault(column, []).append(row)
-        alias, waiting = self._aliases[area.sheet], self._waiting[area.sheet]
-        read = sheet.stored if self._stored else sheet.values.get
-        for column in [column for column in waiting if area.left <= column <= area.right]:
-            for row in waiting.pop(column):
-                self._book.set_value(alias, row, column, _inward(read((row, column))))
-        if (area.top, area.bottom) == (1, LAST_ROW):
-            return f"{alias}!{column_letters(area.left)}:{column_letters(area.right)}"
-        return f"{alias}!{area.address}"
+    def _range(self, piece: Area | Spill) -> Area | str:
+        if isinstance(piece, Area):
+            return piece
+        return self._workbook.filled_from(piece.anchor, self._stored) or ExcelError("#REF!")
 
-    def _spilled(self, spill: Spill) -> Area | str:
-        return self._workbook.filled_from(spill.anchor, self._stored) or ExcelError("#REF!")
+    def _text(self, pieces: list[Piece], array: bool) -> str:
+        cuts = [place for place, piece in enumerate(pieces) if piece in _AT_15_DIGITS]
+        if not cuts:
+            return "".join([self._piece(piece, array) for piece in pieces])
+        operands = [pieces[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, None], strict=True)]
+        operators = [*(str(pieces[place]) for place in cuts), ""]
+        # Against "" no digit matters, and whole tables are compared with it.
+        render = self._text if '""' in pieces and operators in (["=", ""], ["<>", ""]) else self._rounded
+        return "".join(render(operand, array) + then for operand, then in zip(operands, operators, strict=True))
 
-    def _text(self, piece: Piece) -> str:
-        if isinstance(piece, Handed):
-            self._handed.append(
-                self._spilled(piece.source) if isinstance(piece.source, Spill) else piece.source
-            )
-            return f'"{_HANDED}{len(self._handed) - 1}"'
-        piece = self._spilled(piece) if isinstance(piece, Spill) else piece
-        return self._address(piece) if isinstance(piece, Area) else piece
+    def _rounded(self, pieces: list[Piece], array: bool) -> str:
+        text = self._text(pieces, array)
+        return text if not pieces or isinstance(lone(pieces), str) else f"TED.DIGITS({text})"
+
+    def _piece(self, piece: Piece, array: bool) -> str:
+        if isinstance(piece, str):
+            return piece
+        if not isinstance(piece, Call):
+            area = self._range(piece)
+            return self.scratch.address(area) if isinstance(area, Area) else area
+        name, arguments = piece.name, piece.arguments
+        if name in ("ROW", "COLUMN") and array and isinstance(only := lone(arguments[0]), Area | Spill):
+            return self._numbers(name, self._range(only))
+        render = self._handed if name in FUNCTIONS else self._rounded if name in ON_TEXT else self._text
+        texts = [render(argument, array or name == "SUMPRODUCT") for argument in arguments]
+        if array and (arrays := self._arrays(piece, texts)):
+            return f"TED.HELD({self._hold(self._each(name, texts, arrays))})"
+        text = f"{name}{piece.brackets[0]}{','.join(texts)}{piece.brackets[1]}"
+        if _is_approximate(name, texts) and self.scratch.evaluate(text, self._position) == [["#N/A"]]:
+            raise Unsupported(
+                f"its {name} may be searching values that are not in order"
+            )  # Excel still answers
+        return text
+
+    def _numbers(self, name: str, area: Area | str) -> str:
+        """What ROW or COLUMN gives for a range."""
+        if isinstance(area, str):
+            return area
+        rows, columns = range(area.top, area.bottom + 1), range(area.left, area.right + 1)
+        numbers = [[float(row)] for row in rows] if name == "ROW" else [list(map(float, columns))]
+        return f"TED.HELD({self._hold(numbers)})"
+
+    def _arrays(self, function: Call, texts: list[str]) -> dict[int, Block]:
+        """The arrays that stand where a function takes one value, by their place among its arguments."""
+        arrays = {}
+        for place, argument in enumerate(function.arguments):
+            if place in SINGLE_VALUES.get(function.name, ()) and may_be_array(argument):
+                block = self.scratch.evaluate(texts[place], self._position)
+                if len(block) > 1 or len(block[0]) > 1:
+                    arrays[place] = block
+            if function.name in CHOOSING and not arrays:
+                break
+        return arrays
+
+    def _each(self, name: str, texts: list[str], arrays: dict[int, Block]) -> list[list[Any]]:
+        """A function's answer for each value of its array arguments. Equal values are asked about once."""
+        answers: dict[tuple[str, ...], Any] = {}
+
+        def answer(*values: Value) -> Any:
+            literals = tuple(map(_literal, values))
+            if literals not in answers:
+                given = dict(enumerate(texts)) | dict(zip(arrays, literals, strict=True))
+                block = self.scratch.evaluate(f"{name}({','.join(given.values())})", self._position)
+                answers[literals] = inward(block[0][0])
+            return answers[literals]
+
+        height, width = max(map(len, arrays.values())), max(len(block[0]) for block in arrays.values())
+        blocks = [fitted(block, height, width) for block in arrays.values()]
+        return [list(map(answer, *rows)) for rows in zip(*blocks, strict=True)]
+
+    def _handed(self, argument: list[Piece], array: bool) -> str:
+        """A range goes to a TED function directly, since formualizer would lose its dates and gaps."""
+        only = lone(argument)
+        if argument and not isinstance(only, Area | Spill):
+            return self._text(argument, array)
+        return f'"{_HANDED}{self._hold(self._range(only) if isinstance(only, Area | Spill) else None)}"'
 
     def _argument(self, given: Any) -> Any:
         if not (isinstance(given, str) and given.startswith(_HANDED)):
-            return _outward(given)
-        source = self._handed[int(given[1:])]
+            return outward(given)
+        source = self._held[int(given[1:])]
         return self._workbook.cells(self._workbook.used_part(source)) if isinstance(source, Area) else source
 
     def _call_ted(self, name: str, *given: Any) -> Any:
         try:
             rows = call(name, *map(self._argument, given))
         except (TedError, Unsupported) as error:
-            rows = [[f"#TED! An argument of {name} cannot be read: {error}"]]
-        self.ted_results.append((name, rows))
+            rows = [[f"{PREFIX}An argument of {name} cannot be read: {error}"]]
+        if (name, rows) not in self.ted_results:
+            self.ted_results.append((name, rows))
         return [["" if cell is None else cell for cell in row] for row in rows]  # as xlwings does
-
-    def evaluate(self, formula: Formula, expression: Expression) -> Block:
-        """A formula's whole result. Raises Unsupported."""
-        self.ted_results, self._handed, self._result = [], [], Unsupported
-        for sheet in sorted(expression.roams):
-            self._address(Area(sheet, 1, 1, 1, self._workbook.sheet(sheet).last_column + 1))
-        text = "".join(map(self._text, expression.pieces))
-        if expression.area and not formula.array:
-            text = f"@{text}"
-        try:
-            # The scratch cell has the formula's own row and column, which ROW() and @ depend on.
-            self._book.set_formula("Scratch", *formula.area.corner, f"=TED.KEEP({text})")
-            self._book.evaluate_cell("Scratch", *formula.area.corner)
-            self._book.set_value("Scratch", *formula.area.corner, None)
-        except (RuntimeError, formualizer.ExcelEvaluationError):
-            self._result = Unsupported
-        result = _outward(self._result)
-        block = result if isinstance(result, list) else [[result]]
-        if not block or not block[0]:
-            return [[_ERRORS["Calc"]]]
-        joins = not _JOINING.isdisjoint(expression.pieces) and not expression.calls_ted
-        return [[_as_shown(value, joins) for value in row] for row in block]
-
-
-def _as_shown(value: Value, joins: bool) -> Value:
-    """A blank result is 0, and a number joined to text has Excel's 15 digits, not formualizer's 17."""
-    if joins and type(value) is str:
-        return _LONG_DECIMAL.sub(lambda match: f"{float(match[0]):.15g}", value)
-    return 0.0 if value is None else value

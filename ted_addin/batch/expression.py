@@ -1,5 +1,6 @@
 """A formula with its names and Table references resolved to cells, so that we know what it reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ted_addin.batch.addresses import Area, moved, parse_area, split_reference
@@ -8,7 +9,7 @@ from ted_addin.batch.workbook import Workbook
 from ted_addin.batch.worksheet import Formula
 from ted_addin.sheet.catalog import FUNCTIONS
 
-_MAX_NAMES = 500  # in one formula, with the names that they use; it also stops a name that uses itself
+_MAX_NAMES = 100  # in one formula, with the names that they use; it also stops a name that uses itself
 _POSITION_ONLY = {"ROW", "COLUMN", "ROWS", "COLUMNS"}
 
 
@@ -20,23 +21,35 @@ class Spill:
 
 
 @dataclass(frozen=True)
-class Handed:
-    """An argument of a TED function that goes to it directly: a range, or nothing."""
+class Call:
+    """A function with its arguments, or, with no name, a pair of brackets or of braces."""
 
-    source: Area | Spill | None
+    name: str
+    arguments: list[list["Piece"]]
+    brackets: str = "()"
 
 
-Piece = str | Area | Spill | Handed
+Piece = str | Area | Spill | Call  # text is an operator or a constant
+
+
+def walk(pieces: list[Piece]) -> Iterator[Piece]:
+    for piece in pieces:
+        yield piece
+        if isinstance(piece, Call):
+            for argument in piece.arguments:
+                yield from walk(argument)
+
+
+def lone(pieces: list[Piece]) -> Piece | None:
+    return pieces[0] if len(pieces) == 1 else None
 
 
 @dataclass
 class Expression:
     pieces: list[Piece] = field(default_factory=list)
     reads: list[Area] = field(default_factory=list)
-    roams: set[str] = field(default_factory=set)  # sheets on which it works out what to read, as OFFSET does
+    roams: list[str] = field(default_factory=list)  # sheets on which it works out what to read, as OFFSET does
     functions: set[str] = field(default_factory=set)
-    text_formats: list[Piece] = field(default_factory=list)  # those given to TEXT
-    range_arithmetic: bool = False  # as in A1:A9*2, whose meaning depends on how the formula was entered
     obstacle: str | None = None  # why only Excel can calculate it
 
     @property
@@ -44,18 +57,10 @@ class Expression:
         return not self.functions.isdisjoint(FUNCTIONS)
 
     @property
-    def spills(self) -> list[Spill]:
-        return [piece for piece in self.pieces if isinstance(piece, Spill)]
-
-    @property
     def area(self) -> Area | None:
         """The range, if that is all there is to it."""
-        return self.pieces[0] if len(self.pieces) == 1 and isinstance(self.pieces[0], Area) else None
-
-
-def _joined(arguments: list[list[Piece]]) -> list[Piece]:
-    comma: list[Piece] = [","]
-    return [piece for argument in arguments for piece in comma + argument][1:]
+        only = lone(self.pieces)
+        return only if isinstance(only, Area) else None
 
 
 class _Resolver:
@@ -64,82 +69,69 @@ class _Resolver:
         self.expression = Expression()
         self.names_used = 0
 
-    def resolve(self, text: str, down: int, across: int, enclosing: tuple[str, ...] = ()) -> list[Piece]:
-        openings: list[str] = []
-        calls: list[list[list[Piece]]] = [[[]]]  # for each open bracket, its arguments so far
+    def resolve(self, text: str, down: int, across: int) -> list[Piece]:
+        opened: list[tuple[str, list[list[Piece]]]] = [("", [[]])]  # each open bracket, and its arguments
         for kind, token in tokens(text):
-            current = calls[-1][-1]
+            current = opened[-1][1][-1]
             if kind == "open":
-                openings.append(token)
-                calls.append([[]])
+                opened.append((token, [[]]))
             elif kind == "close":
-                arguments = calls.pop()
-                calls[-1][-1] += self.call(openings.pop(), arguments, token, (*enclosing, *openings))
-            elif kind == "comma" and openings:
-                calls[-1].append([])
+                opening, arguments = opened.pop()
+                opened[-1][1][-1] += self.call(function_name(opening), arguments, opening[-1] + token)
+            elif kind == "comma" and len(opened) > 1:
+                opened[-1][1].append([])
             elif kind == "reference":
-                current += self.reference(token, down, across, (*enclosing, *openings))
+                current += self.reference(token, down, across)
             elif token == "#" and current and isinstance(current[-1], Area):
                 current[-1] = Spill(current[-1])
             elif kind == "unreadable":
                 self.expression.obstacle = "its formula cannot be read"
             elif kind != "space":
                 current.append(token)
-                if token == ":":
-                    self.expression.functions.add(":")
-        self.note_arithmetic(calls[0], enclosing)
-        return calls[0][0]
+        return self.with_spans(opened[0][1][0])
 
-    def note_arithmetic(self, arguments: list[list[Piece]], enclosing: tuple[str, ...]) -> None:
-        for argument in arguments:
-            if len(argument) > 1 and not any(function_name(o) == "SUMPRODUCT" for o in enclosing):
-                for before, piece, after in zip(["", *argument], argument, [*argument[1:], ""], strict=False):
-                    if isinstance(piece, Area) and piece.size > 1 and {before, after} & _OPERATORS:
-                        self.expression.range_arithmetic = True
+    def with_spans(self, pieces: list[Piece]) -> list[Piece]:
+        """Note that `B2:INDEX(D:D,9)` also reads what lies between its ends."""
+        for place in (place for place, piece in enumerate(pieces) if piece == ":"):
+            sides = (pieces[place - 1 : place], pieces[place + 1 : place + 2])
+            ends = [next((p for p in walk(side) if isinstance(p, Area)), None) for side in sides]
+            if ends[0] and ends[1]:
+                self.expression.reads.append(ends[0].spanning(ends[1]))
+        return pieces
 
-    def call(
-        self, opening: str, arguments: list[list[Piece]], closing: str, enclosing: tuple[str, ...]
-    ) -> list[Piece]:
-        name, only = function_name(opening), arguments[0][0] if len(arguments[0]) == 1 else None
-        self.note_arithmetic(arguments, (*enclosing, opening))
+    def call(self, name: str, arguments: list[list[Piece]], brackets: str) -> list[Piece]:
+        only = lone(arguments[0]) if len(arguments) == 1 else None
         if name == "ANCHORARRAY" and isinstance(only, Area):
             return [Spill(only)]
-        if name == "INDIRECT" and len(arguments) == 1 and isinstance(only, str) and only.startswith('"'):
-            return self.reference(only[1:-1].replace('""', '"'), 0, 0, enclosing)
+        if name == "INDIRECT" and isinstance(only, str) and only.startswith('"'):
+            return self.reference(only[1:-1].replace('""', '"'), 0, 0)
         if name == "SINGLE":
-            return ["@(", *arguments[0], ")"]
+            return ["@", Call("", arguments)]
         if name in _POSITION_ONLY and isinstance(only, Area):
             self.expression.reads.remove(only)  # ROWS(A$1:A5) in A5 is not circular
-        if name in FUNCTIONS:
-            arguments = [self.handed(argument) for argument in arguments]
-        if name == "TEXT":
-            self.expression.text_formats += arguments[-1]
         if name:
             self.expression.functions.add(name)
-            self.named(name, self.cell.sheet, enclosing)  # a LAMBDA may read cells of its own
-        return [name + opening[-1], *_joined(arguments), closing]
+            self.named_function(name)
+        return [Call(name, [self.with_spans(argument) for argument in arguments], brackets)]
 
-    @staticmethod
-    def handed(argument: list[Piece]) -> list[Piece]:
-        if not argument:
-            return [Handed(None)]
-        return (
-            [Handed(argument[0])] if len(argument) == 1 and isinstance(argument[0], Area | Spill) else argument
-        )
+    def named_function(self, name: str) -> None:
+        """A LAMBDA kept under a name may read cells of its own."""
+        if "LAMBDA(" in (self.workbook.definition(name, self.cell.sheet) or "").upper():
+            self.named(name, self.cell.sheet)
 
-    def named(self, name: str, sheet: str, enclosing: tuple[str, ...]) -> list[Piece] | None:
+    def named(self, name: str, sheet: str) -> list[Piece] | None:
         definition = self.workbook.definition(name, sheet)
         if definition is None:
             return None
         self.names_used += 1
-        if self.names_used > _MAX_NAMES or len(enclosing) > 100:
-            self.expression.obstacle = f"the name {name} is defined in a circle"
+        if self.names_used > _MAX_NAMES:
+            self.expression.obstacle = f"its names, such as {name}, are too many or defined in a circle"
             return []
         # Relative references in a name are stored as seen from A1.
-        pieces = self.resolve(definition, self.cell.top - 1, self.cell.left - 1, (*enclosing, "("))
-        return pieces if len(pieces) == 1 else ["(", *pieces, ")"]
+        pieces = self.resolve(definition, self.cell.top - 1, self.cell.left - 1)
+        return pieces if len(pieces) == 1 else [Call("", [pieces])]
 
-    def reference(self, token: str, down: int, across: int, enclosing: tuple[str, ...]) -> list[Piece]:
+    def reference(self, token: str, down: int, across: int) -> list[Piece]:
         prefix, rest = split_reference(token)
         if ":" in prefix and "[" not in prefix:
             return self.across_sheets(prefix, moved(rest, down, across))
@@ -150,11 +142,11 @@ class _Resolver:
             return []
         area = parse_area(sheet, moved(rest, down, across))
         if area is None:
-            if (pieces := self.named(rest, sheet, enclosing)) is not None:
+            if (pieces := self.named(rest, sheet)) is not None:
                 return pieces
             name, bracket, selector = rest.partition("[")
             if not (table := self.workbook.tables.get(name.casefold())):
-                if not any(function_name(opening) in ("LET", "LAMBDA") for opening in enclosing):
+                if not name.startswith("_xlpm."):  # a variable of LET
                     self.expression.obstacle = f"the name {name} is not defined"
                 return [token]
             if not (area := table.select(bracket + selector, self.cell.top)):
@@ -169,12 +161,11 @@ class _Resolver:
         area = parse_area("", address)
         if len(ends) != 2 or not area:
             return ["#REF!"]
-        areas = [area._replace(sheet=name) for name in order[min(ends) : max(ends) + 1]]
-        self.expression.reads += areas
-        return _joined([[area] for area in areas])
-
-
-_OPERATORS = {"+", "-", "*", "/", "^", "&", "%", "=", "<", ">", "<=", ">=", "<>"}
+        pieces: list[Piece] = []
+        for name in order[min(ends) : max(ends) + 1]:
+            self.expression.reads.append(area._replace(sheet=name))
+            pieces += [",", area._replace(sheet=name)]
+        return pieces[1:]
 
 
 def resolve(workbook: Workbook, text: str, cell: Area, offset: tuple[int, int] = (0, 0)) -> Expression:
@@ -183,10 +174,9 @@ def resolve(workbook: Workbook, text: str, cell: Area, offset: tuple[int, int] =
     expression = resolver.expression
     expression.pieces = resolver.resolve(text, *offset)
     if "INDIRECT" in expression.functions:
-        expression.roams = set(workbook.parts)
-    elif expression.functions & {"OFFSET", ":"}:
-        expression.roams = {area.sheet for area in expression.reads}
-    expression.functions.discard(":")
+        expression.roams = list(workbook.parts)
+    elif "OFFSET" in expression.functions:
+        expression.roams = sorted({area.sheet for area in expression.reads})
     return expression
 
 

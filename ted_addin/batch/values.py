@@ -30,6 +30,13 @@ def agree(one: Block, other: Block) -> bool:
     )
 
 
+def fitted(block: Block, height: int, width: int) -> Block:
+    """An array at another size, as Excel stretches it: one row or column repeats, and the rest is #N/A."""
+    missing: list[Value] = [ExcelError("#N/A")] * width
+    rows = [(row * width if len(row) == 1 else row + missing)[:width] for row in block]
+    return (rows * height if len(rows) == 1 else rows + [missing] * height)[:height]
+
+
 def unescaped(text: str) -> str:
     """XML cannot hold control characters, so Excel writes them as `_x000D_`."""
     return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text

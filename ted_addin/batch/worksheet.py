@@ -192,8 +192,9 @@ class Worksheet:
             self._store(position)
         for dimension in self._root.iterfind("{*}dimension"):
             old = parse_area(self.name, dimension.get("ref", "")) or Area(self.name, 1, 1, 1, 1)
-            rows, columns = zip(old.corner, (old.bottom, old.right), *positions, strict=True)
-            dimension.set("ref", Area(self.name, min(rows), min(columns), max(rows), max(columns)).address)
+            rows, columns = zip(*positions, strict=True)
+            written = Area(self.name, min(rows), min(columns), max(rows), max(columns))
+            dimension.set("ref", old.spanning(written).address)
 
     def _add_row(self, row: int, row_numbers: list[int]) -> None:
         element = self._rows[row] = self._root.makeelement(f"{self._ns}row", r=str(row))
