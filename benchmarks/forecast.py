@@ -75,7 +75,7 @@ def uncached_seconds(case):
 
 def speed(chosen):
     theirs = run_peer(["statsforecast==2.1.1"], "forecast_arima.py", [case.rows() for case in chosen])
-    theirs, ours = np.array([seconds for seconds, _ in theirs]), np.array([*map(uncached_seconds, chosen)])
+    theirs, ours = np.array(theirs), np.array([*map(uncached_seconds, chosen)])
     summaries = {"Median": np.median, "Mean": np.mean, "Lowest": np.min}
     rows = [
         [name, f"{of(ours) * 1000:.1f}", f"{of(theirs) * 1000:.0f}", f"{of(theirs / ours):.0f}×"]

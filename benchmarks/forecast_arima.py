@@ -1,4 +1,4 @@
-"""Runs in statsforecast's own environment: AutoARIMA's time and forecast on each case."""
+"""Runs in statsforecast's own environment: the CPU time of AutoARIMA with drivers on each case."""
 
 import json
 import sys
@@ -9,19 +9,17 @@ import numpy as np
 from statsforecast.models import AutoARIMA
 
 
-def forecast(rows):
-    """On logarithms, with the drivers as regressors."""
-    values = np.log(np.array(rows[1:], dtype=float)[:, 1:])
+def seconds(rows):
+    values = np.array(rows[1:], dtype=float)[:, 1:]
+    values /= values[0]  # GDP in dollars beside energy in ktoe would be ill-conditioned
     past = np.isfinite(values[:, 0])
     start = time.process_time()
-    mean = AutoARIMA().forecast(values[past, 0], int((~past).sum()), values[past, 1:], values[~past, 1:])[
-        "mean"
-    ]
-    return time.process_time() - start, np.exp(mean).tolist()
+    AutoARIMA().forecast(values[past, 0], int((~past).sum()), values[past, 1:], values[~past, 1:])
+    return time.process_time() - start
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     tables = json.load(sys.stdin)
-    forecast(tables[0])  # the first call pays for lazy imports
-    json.dump([forecast(rows) for rows in tables], sys.stdout)
+    seconds(tables[0])  # the first call pays for lazy imports
+    json.dump([seconds(rows) for rows in tables], sys.stdout)

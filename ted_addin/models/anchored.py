@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ted_addin.cells import fold
+from ted_addin.data.headers import GENERAL
 from ted_addin.data.table import ACTIVITIES, LABELS, MODES, Column, Floats, Paths, Table
 from ted_addin.errors import TedError
 from ted_addin.models import priors
-from ted_addin.models.anchored_estimate import GDP, POPULATION, Estimate, Evidence, estimate, gather, own_change
+from ted_addin.models.anchored_estimate import GDP, POPULATION, Evidence, estimate, gather, own_change
 from ted_addin.models.priors import Prior
 from ted_addin.settings import Settings
 
@@ -86,27 +87,33 @@ def _last_value(table: Table, column: Column) -> float:
 
 
 def _activity(table: Table, quantity: str, mode: str | None, offered: list[Column]) -> Driver:
-    """A mode's own traffic. For a total without its own, the modes' count by their shares."""
+    """A mode's own traffic. Failing that, a total takes the modes' by their shares, and road the total's."""
     columns = [c for c in offered if c.quantity == quantity]
     own = [c for c in columns if c.mode == mode]
     if not own and mode == "total":
         own = columns if all(c.scale for c in columns) else [c for c in columns if c.mode == "road"]
+    elif not own and (mode == "road" or len({c.mode for c in table.columns if c.quantity in LABELS}) == 1):
+        own = [c for c in columns if c.mode == "total"]
     amounts = [_last_value(table, c) * (c.scale or 1.0) for c in own]
     return [(c, amount / sum(amounts)) for c, amount in zip(own, amounts, strict=True)]
 
 
 def _drivers(table: Table, column: Column, settings: Settings) -> list[Driver]:
-    """Population, GDP, passenger-km, tonne-km and the plain columns that option drivers names."""
+    """Population, GDP, passenger-km, tonne-km and the plain columns that option drivers names.
+
+    Naming plain columns alone adds them to the usual drivers. Naming any of those leaves the others out.
+    """
     is_result = column.quantity in LABELS
     named = [table.named(name) for name in settings.drivers] if is_result else []
-    offered = [c for c in dict.fromkeys(named or table.columns) if _last_value(table, c) > 0]
-    first = {c.quantity: [(c, 1.0)] for c in reversed(offered)}
-    people, income = first.get("population", []), first.get("gdp_per_capita", [])
+    restricted = any(c.quantity in (*GENERAL, *ACTIVITIES) for c in named)
+    offered = [c for c in table.columns if (c in named or not restricted) and _last_value(table, c) > 0]
+    general = {c.quantity: [(c, 1.0)] for c in offered if c.quantity in GENERAL}
+    people, income = general.get("population", []), general.get("gdp_per_capita", [])
     drivers: list[Driver] = [[], [], [], []]
     if is_result or column.quantity in (*ACTIVITIES, "gdp"):
         drivers[POPULATION] = people
     if is_result or column.quantity in ACTIVITIES:
-        drivers[GDP] = first.get("gdp") or (income and income + people)
+        drivers[GDP] = general.get("gdp") or (income and income + people)
     if is_result:
         drivers[GDP + 1 :] = [_activity(table, quantity, column.mode, offered) for quantity in ACTIVITIES]
     for plain in (c for c in dict.fromkeys(named) if c.quantity == "driver"):
@@ -153,9 +160,6 @@ class Sample:
         current = any(_CURRENT_PRICES.search(fold(c.header)) for c, _ in self.drivers[GDP])
         return gather(table.years, target, self.levels, anchors, present, per_head, current)
 
-    def estimate(self, anchors: NDArray[np.intp]) -> Estimate:
-        return estimate(self.evidence(anchors), prior_of(self.column))
-
 
 def sample_of(table: Table, column: Column, settings: Settings) -> Sample:
     values = column.values[: table.observed]
@@ -197,14 +201,14 @@ def fit_anchored(table: Table, column: Column, settings: Settings) -> Anchored:
         _refuse_short(table, column)
     sample = sample_of(table, column, settings)
     anchor = sample.anchors[-1:]
-    found = sample.estimate(anchor)
+    evidence, prior = sample.evidence(anchor), prior_of(column)
+    found = estimate(evidence, prior)
     elasticities: dict[str, float] = {}
-    for driver, elasticity, present in zip(
-        sample.drivers, found.elasticities[0].tolist(), np.isfinite(sample.levels[: anchor[0] + 1]).any(axis=0),
-        strict=True,
-    ):  # fmt: skip
-        for part, power in driver if present else ():
-            elasticities[part.header] = elasticities.get(part.header, 0.0) + power * elasticity
+    for place in np.flatnonzero(evidence.present):
+        for part, power in sample.drivers[place]:
+            elasticities[part.header] = elasticities.get(part.header, 0) + power * found.elasticities.item(
+                place
+            )
     return Anchored(
         target=column.header,
         anchor_year=table.years[anchor].item(),
@@ -212,11 +216,11 @@ def fit_anchored(table: Table, column: Column, settings: Settings) -> Anchored:
         elasticities=elasticities,
         trend=found.trend.item(),
         catch_up=found.catch_up.item(),
-        fade=prior_of(column).fade,
+        fade=prior.fade,
         rebound=found.rebound.item(),
         noise=found.noise.item(),
         explained=found.explained.item(),
-        real_gdp=found.real_gdp.item(),
+        real_gdp=evidence.real_gdp.item(),
     )
 
 
@@ -225,11 +229,12 @@ def hindcasts(table: Table, column: Column, settings: Settings, horizons: tuple[
     sample = sample_of(table, column, settings)
     origins = np.flatnonzero(sample.anchors >= 0)
     anchors = sample.anchors[origins]
-    found = sample.estimate(anchors)
+    prior = prior_of(column)
+    found = estimate(sample.evidence(anchors), prior)
     forecasts = np.full((len(horizons), table.observed + max(horizons)), np.nan)
     for row, horizon in zip(forecasts, horizons, strict=True):
         at = origins + horizon
         ratios = np.exp(sample.levels.take(at, axis=0, mode="clip") - sample.levels[anchors])
-        own = own_change(found.trend, found.catch_up, prior_of(column).fade, found.rebound, at - anchors + 0.0)
+        own = own_change(found.trend, found.catch_up, prior.fade, found.rebound, at - anchors + 0.0)
         row[at] = column.values[anchors] * np.exp((found.elasticities * _log_ratio(ratios)).sum(axis=1) + own)
     return forecasts[:, : table.observed]

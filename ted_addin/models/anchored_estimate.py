@@ -39,7 +39,6 @@ class Estimate:
     rebound: Floats
     noise: Floats
     explained: Floats
-    real_gdp: Floats
 
 
 def own_change(trend: Floats, catch_up: Floats, fade: float, rebound: Floats, ahead: Floats) -> Floats:
@@ -85,9 +84,7 @@ def gather(
         shock_years=np.where(in_shock, span[picked], 0.0),
         pandemic=pandemic[:, 0],
         present=present,
-        per_head=np.where(np.isfinite(per_head), per_head, 0).clip(
-            -priors.PER_HEAD_RANGE, priors.PER_HEAD_RANGE
-        ),
+        per_head=np.where(np.isfinite(per_head), per_head, 0).clip(*priors.PER_HEAD_RANGE),
         real_gdp=np.minimum(
             1 / (1 + (swing / priors.GDP_SWING) ** 6), priors.CURRENT_PRICES if current_prices else 1
         ),
@@ -192,5 +189,4 @@ def estimate(evidence: Evidence, prior: Prior) -> Estimate:
         rebound=np.expm1(_rebound(evidence, residual, recency, prior)),
         noise=_usual(residual, recency * calm).clip(*priors.NOISE_RANGE),
         explained=explained,
-        real_gdp=evidence.real_gdp,
     )

@@ -2,7 +2,8 @@
 
 FITTED and ERRORS are what `python benchmarks/forecast_constants.py` prints. It minimises the error of forecasts
 up to 8 years ahead from every origin in 28 countries, and scores the method with each country left out in
-turn. The other constants are our own assumptions. Rates are yearly changes in logarithms: 0.01 is 1% a year.
+turn. The other constants are our own round choices, some made with the same countries in view.
+Rates are yearly changes in logarithms: 0.01 is 1% a year.
 """
 
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ NOISE_RANGE = (0.01, 0.15)  # bands are not calibrated for smoother or noisier s
 OUTLIER = 2.0  # a year that misses by this many typical misses has half the weight
 
 TYPICAL_PER_HEAD = {"energy": 0.55e-6, "co2": 1.65e-6}  # Mtoe and Mt: 0.55 toe a person, at 3 t CO2/toe
-PER_HEAD_RANGE = 1.25  # the log distance from it beyond which few of the 28 countries lie
+PER_HEAD_RANGE = (-1.0, 0.7)  # in logarithms about that; few of the 28 countries lie beyond
 
 GDP_SWING = 0.08  # real growth differs less than this from one year to the next, on average
 CURRENT_PRICES = 0.15  # the most weight that GDP keeps if its header says so
@@ -82,7 +83,12 @@ _TRAFFIC = Prior(lasting=(-0.01, 0.0), lasting_alone=0.01, fade=0.95, reverts=0.
 # traffic more closely and to differ more from each other.
 ASSUMED = {
     "road": replace(
-        _RESULT, mismatch=0.05, gdp_spread=0.15, passenger_km_spread=0.15, tonne_km_spread=0.05, trend_spread=0.002
+        _RESULT,
+        mismatch=0.05,
+        gdp_spread=0.15,
+        passenger_km_spread=0.15,
+        tonne_km_spread=0.05,
+        trend_spread=0.002,
     ),
     "other modes": replace(_RESULT, passenger_km=2.0, tonne_km=1.0, doubt=0.2, trend=-0.01),
     "passenger_km": replace(_TRAFFIC, elasticity=0.6, population=0.3),
@@ -90,19 +96,19 @@ ASSUMED = {
     "gdp": Prior(growth_spread=0.005, lasting=(0.015, 0.015), population=1.0),
     "population": Prior(memory=2, fade=0.96),
     "driver": Prior(growth=0.0, growth_spread=1.0, memory=5, fastest=0.3),
-}  # fmt: skip
+}
 
 FITTED: dict[str, dict[str, float]] = {
     "road": {
         "growth": 0.0139,
-        "growth_spread": 0.00735,
-        "elasticity": 1.12,
-        "trend": -0.00876,
-        "saturation": -0.0173,
-        "passenger_km": 0.339,
-        "tonne_km": 0.132,
-        "doubt": 0.102,
-        "mismatch": 0.0516,
+        "growth_spread": 0.00737,
+        "elasticity": 1.13,
+        "trend": -0.00894,
+        "saturation": -0.0195,
+        "passenger_km": 0.344,
+        "tonne_km": 0.13,
+        "doubt": 0.106,
+        "mismatch": 0.0519,
     },
     "passenger_km": {
         "growth": 0.00547,
@@ -117,10 +123,10 @@ FITTED: dict[str, dict[str, float]] = {
 }
 PRIORS = {name: replace(prior, **FITTED.get(name, {})) for name, prior in ASSUMED.items()}  # type: ignore[arg-type]
 ERRORS = Errors(
-    first_year=0.027,
-    power=0.428,
-    noise_power=0.599,
+    first_year=0.0269,
+    power=0.421,
+    noise_power=0.605,
     drivers_first_year=0.0168,
-    drivers_power=0.813,
+    drivers_power=0.807,
     factor=0.0167,
 )

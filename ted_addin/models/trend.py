@@ -18,7 +18,7 @@ def rolling_line(series: Floats, observed: int, count: int) -> Floats:
     step = 1 / observed + offsets * (observed + 1) / 2 / (offsets @ offsets or 1)
     values, floor = np.concatenate([series[-observed:], np.empty(count)]), _floor(series)
     for at in range(count):
-        values[observed + at] = max(step @ values[at : observed + at], floor)
+        values[observed + at] = max(float(step @ values[at : observed + at]), floor)
     return values[observed:]
 
 

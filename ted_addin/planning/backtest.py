@@ -41,9 +41,11 @@ class Trial:
     target: Callable[[Table], Column]
 
     def actual(self, table: Table) -> Floats:
-        """Up to the base year, NaN in excluded years."""
-        column = self.target(table)
-        return np.where(table.fit_years, column.values[: table.observed] * (column.scale or 1.0), np.nan)
+        """Up to the base year, NaN in excluded years and where a total rests on a filled gap."""
+        column, real = self.target(table), table.fit_years
+        for part in table.parts(column.quantity) if column.mode == "total" else ():
+            real = real & (np.isfinite(part.values[: table.observed]) | np.isnan(table.history(part)))
+        return np.where(real, column.values[: table.observed] * (column.scale or 1.0), np.nan)
 
     def last_value(self, cut: Table, to_year: int) -> Floats:
         past = self.actual(cut)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths, Table, interpolated
 from ted_addin.models.anchored import Anchored, fit_anchored, prior_of
-from ted_addin.models.anchored_estimate import own_change
 from ted_addin.models.trend import rolling_line, smoothed
 from ted_addin.settings import Settings
 
@@ -55,17 +54,17 @@ class _Projector:
             self.done[column.header] = values
         return self.done[column.header]
 
-    def _without_shocks(self, column: Column, excluded: Iterable[int]) -> Floats:
+    def _without_shocks(self, column: Column) -> Floats:
         """The typed values less those of excluded past years, unless that leaves no history."""
         kept = np.full(len(self.years), np.nan)
         kept[: len(column.values)] = column.values
-        dropped = np.isin(self.years, tuple(excluded)) & (self.years <= self.table.base_year)
+        dropped = np.isin(self.years, self.settings.exclude_years) & (self.years <= self.table.base_year)
         if np.isfinite(kept[~dropped & (self.years <= self.table.base_year)]).any():
             kept[dropped] = np.nan
         return kept
 
     def _by_paper(self, column: Column, values: Floats, method: Callable[[Floats, int, int], Floats]) -> Floats:
-        series = interpolated(self._without_shocks(column, self.table.excluded))
+        series = interpolated(self._without_shocks(column))
         first, last = np.flatnonzero(np.isfinite(series))[[0, -1]]
         observed = min(last + 1, self.table.observed) - first
         length = observed if observed > 1 else last + 1 - first
@@ -75,7 +74,9 @@ class _Projector:
 
     def _by_auto(self, column: Column, values: Floats) -> Floats:
         shape = self._by_identity(column)
-        pins = self._without_shocks(column, self.settings.exclude_years)
+        pins = self._without_shocks(column)
+        if column.quantity == "population":
+            pins = self._with_implied_population(pins)
         if shape is None:
             shape = self._by_model(column, pins)
         return np.where(np.isnan(values), _through(pins, shape), values)
@@ -90,6 +91,17 @@ class _Projector:
             return None
         return _logarithm(self.path(leader)) + (sign * _logarithm(self.path(people)) if people else 0)
 
+    def _with_implied_population(self, pins: Floats) -> Floats:
+        """Where GDP and GDP per capita are both typed further than population, their ratio carries it on."""
+        gdp, income = self.table.find("gdp"), self.table.find("gdp_per_capita")
+        if not gdp or not income:
+            return pins
+        ratio = gdp.values / np.where(income.values > 0, income.values, np.nan)
+        last = np.flatnonzero(np.isfinite(pins))[-1]
+        if ratio[last] > 0:
+            pins[last + 1 : len(ratio)] = pins[last] * ratio[last + 1 :] / ratio[last]
+        return pins
+
     def _by_model(self, column: Column, pins: Floats) -> Floats:
         if not np.isfinite(pins[: self.table.observed]).any() or (pins < 0).any():
             model = _without_history(column, self.table.base_year)
@@ -97,20 +109,19 @@ class _Projector:
             model = fit_anchored(self.table, column, self.settings)
         causes = {c.header: self.path(c) for c in self.table.columns if c.header in model.elasticities}
         driven = model.driven(Paths(self.years, causes))
-        last = np.flatnonzero(np.isfinite(pins))[-1]
-        own = model.undriven(self.years)
-        if last >= self.table.observed:
-            # The typed path says how fast the series grows by then, and has dealt with any shock itself.
-            expected = np.diff(replace(model, rebound=0.0).undriven(self.years), prepend=0)
-            typed = np.diff(_logarithm(_through(pins, driven)) - driven, prepend=0)
-            start = max(last + 1 - _RECENT, self.table.observed, np.argmax(np.isfinite(pins)) + 1)
-            surprises = np.sort(np.append((typed - expected)[start : last + 1], np.zeros(_RECENT))[:_RECENT])
-            fastest = prior_of(column).fastest
-            catch_up = np.expm1(surprises[_RECENT // 2].clip(-fastest, fastest))
-            ahead = np.maximum(self.years - self.years[last], 0.0)
-            own = np.cumsum(expected) + own_change(0 * catch_up, catch_up, model.fade, 0 * catch_up, ahead)
-            own[:last] = own[last]
-        return driven + own
+        last = int(np.flatnonzero(np.isfinite(pins))[-1])
+        if last < self.table.observed:
+            return driven + model.undriven(self.years)
+        # A typed path has dealt with any shock itself, and says how fast the series grows when it ends.
+        own = replace(model, rebound=0.0).undriven(self.years)
+        surprises = np.diff(_logarithm(_through(pins, driven)) - driven - own, prepend=0)
+        start = max(last + 1 - _RECENT, self.table.observed, int(np.argmax(np.isfinite(pins))) + 1)
+        recent = np.sort(np.append(surprises[start : last + 1], np.zeros(_RECENT))[:_RECENT])
+        fastest = prior_of(column).fastest
+        catch_up = np.expm1(recent[_RECENT // 2].clip(-fastest, fastest))
+        onward = replace(model, anchor_year=int(self.years[last]), trend=0.0, catch_up=catch_up, rebound=0.0)
+        own[:last] = own[last]
+        return driven + own + onward.undriven(self.years)
 
 
 def _logarithm(path: Floats) -> Floats:

@@ -17,8 +17,8 @@ from ted_addin.sheet.form_table import _column as saved_column
 from ted_addin.sheet.model_table import ModelTable
 
 _EQUATION = (
-    "anchor value × product of (driver / driver in anchor year) ^ elasticity × (1 + trend) ^ n"
-    " × (1 + catch-up) ^ ((1 - fade ^ n) / (1 - fade)) × (1 + rebound) ^ (1 - 0.5 ^ n), n years after the anchor"
+    "n years after the anchor: anchor value × product of (driver / driver in anchor year) ^ elasticity"
+    " × (1 + trend) ^ n × (1 + catch-up) ^ ((1 - fade ^ n) / (1 - fade)) × (1 + rebound) ^ (1 - 0.5 ^ n)"
 )
 _ELASTICITY = "elasticity to "
 _RANGES = {"trend": (-0.2, 0.2), "catch-up": (-0.5, 0.5), "fade": (0, 1), "rebound": (-1, np.inf)}
@@ -43,8 +43,9 @@ def _notes(table: Table, models: list[Anchored], settings: Settings) -> Iterator
         if model.rebound:
             yield (
                 f"{model.target}: shock",
-                f"{model.anchor_year} looks like a shock, so the projection moves back by {model.rebound:+.0%}, "
-                "half of what is left each year. If the change is lasting, paste this table and set rebound to 0.",
+                f"{model.anchor_year} looks like a shock, so the projection moves back by "
+                f"{model.rebound:+.0%}, half of what is left each year. If the change is lasting, "
+                "paste this table as values and set rebound to 0.",
             )
         if model.anchor_year < table.base_year:
             yield (
@@ -64,12 +65,12 @@ def _notes(table: Table, models: list[Anchored], settings: Settings) -> Iterator
         if column in named and column.header not in used:
             yield (
                 f"{column.header}: not used",
-                "anchored takes no energy or CO2, no other mode's column, and none without a positive past value.",
+                "anchored takes no energy or CO2, no other mode's column, and none that is blank or at zero.",
             )
 
 
 def _scored(table: Table, columns: list[Column], settings: Settings) -> tuple[Floats, Floats]:
-    """The columns' total by year, NaN where it is not to be scored, and its forecasts from 1 and 5 years before."""
+    """The columns' total by year, NaN where it is not scored, and its forecasts from 1 and 5 years before."""
     scales, horizons = table.scales(columns), (1, _FAR)
     pairs = list(zip(columns, scales, strict=True))
     modes = np.sum([c.values[: table.observed] * scale for c, scale in pairs], axis=0)
@@ -105,7 +106,7 @@ def anchored_rows(table: Table, columns: list[Column], settings: Settings) -> Ro
     if scored.any():
         metric |= metrics(actual[scored], near[scored])
         first, last = table.years[: table.observed][scored][[0, -1]]
-        said = f"Out of sample: each year of {first}-{last} is forecast from the years before it, given its drivers."
+        said = f"Out of sample: each year of {first}-{last} is forecast from those before, given its drivers."
     if (both := np.isfinite(actual + far)).any():
         metric[f"MAPE {_FAR} years ahead"] = mape(actual[both], far[both])
     target = columns[0].header if len(columns) == 1 else f"Total {LABELS[columns[0].quantity]} ({unit})"
@@ -146,7 +147,7 @@ def _restore(target: str, terms: dict[str, Cell], table: Table) -> Anchored:
             raise TedError(f"The model table cannot have this row: '{target}: {term}'. Delete it.")
         if not (driver.values[: anchor_year - table.years[0] + 1] > 0).any():
             raise TedError(
-                f"The model table needs '{driver.header}' in its anchor year, {anchor_year}. Add it, or fit again."
+                f"The model table needs '{driver.header}' in {anchor_year}. Add that value, or fit again."
             )
         elasticities[driver.header] = _number(f"{target}: {term}", terms[term], 0, _LARGEST_ELASTICITY)
     value = _number(f"{target}: anchor value", terms.get("anchor value"), 0, np.inf) / to_saved
