@@ -44,12 +44,18 @@ def model_inputs(
             return by_mode[..., network.modes.index(column.mode), :]
         return by_mode.sum(axis=-2)
 
+    # A model takes energy for fossil fuel, but for what an electricity column sets apart.
+    metered = np.array([table.find("electricity", mode) is not None for mode in network.modes])
+    energy = (ledger.fossil + ledger.electricity * metered[:, None, None]).sum(axis=2)
     future = {}
     for column in columns:
         path = known[column.header][base:]
-        if column.quantity in ("energy", "electricity"):
-            amounts = ledger.energy if column.quantity == "energy" else ledger.electricity
-            path = of(column, amounts.sum(axis=2)) / (column.scale or 1.0)
+        if column.quantity == "energy":
+            path = of(column, energy) / (column.scale or 1.0)
+        elif column.quantity == "electricity" and (column.mode in network.modes or metered.any()):
+            path = of(column, ledger.electricity.sum(axis=2)) / (column.scale or 1.0)
+        elif column.quantity == "electricity":  # no mode owns it, so it keeps its share of all energy
+            path = path[0] * ratio(of(column, energy), of(column, energy)[:, :1], 1)
         elif column.quantity == "co2":
             unlevered = of(column, ledger.unlevered)
             start = path * ratio(unlevered, of(column, ledger.untouched), 1)

@@ -164,3 +164,9 @@ def test_growth_of_a_column_that_the_model_does_not_use_is_refused():
 )
 def test_a_wrong_argument_is_named(history, arguments, said):
     assert said in refusal("TED_PROJECT", history, *arguments)
+
+
+@pytest.mark.parametrize("lever", ["biofuel", "electrify"])
+def test_a_learner_sees_a_change_of_fuel(history, lever):
+    found = spill("CO2_PREDICT", history, scenarios=scenario_table(f"A,{lever},,,,40%"), model="ridge")
+    assert found["A"][-1] == approx(0.6 * found["Baseline"][-1], rel=0.05)
