@@ -15,8 +15,12 @@ HISTORY = examples.load("road_rail_history")
 ENOUGH = 2.11975  # the semi-quadratic's optimum, to four decimals
 
 
+def summary(timings, scores):
+    return {"seconds": min(timings), "mape": float(np.median(scores)) if scores else None}
+
+
 def peer_run(peer, whitened=True, runs=5):
-    """The median seconds, MAPE and evaluations of 'cmaes', 'sade' or 'mealpy' on the semi-quadratic form.
+    """The least seconds and the median MAPE of 'cmaes', 'sade' or 'mealpy' on the semi-quadratic form.
 
     Whitened, the peer searches the same well-conditioned box as our WO. Otherwise it searches the coefficients
     themselves, each scaled by its term's mean, as someone would who did not have this project.
@@ -31,18 +35,18 @@ def peer_run(peer, whitened=True, runs=5):
         design, aim, bound = design / design.mean(axis=0), np.ones(len(design)), 50
     task = {"peer": peer, "seeds": list(range(runs)), "design": design.tolist(), "aim": aim.tolist()}
     results = run_peer(REQUIREMENTS, "optimizers_peer.py", task | {"bound": bound, "enough": ENOUGH})
-    return {name: float(np.median([run[name] for run in results])) for name in results[0]}
+    return summary([run["seconds"] for run in results], [run["mape"] for run in results])
 
 
 def our_run(name, *arguments, runs=9):
-    """The median seconds and MAPE of a whole uncached formula, with its imports already made."""
+    """The same for a whole uncached formula, with its imports already made."""
     evaluate(name, HISTORY, *arguments, "iterations=2")
     timings, scores = [], []
     for seed in range(runs):
         call = (name, HISTORY, *arguments, f"seed={seed}")
         timings.append(seconds(lambda call=call: evaluate(*call), 1, cache.clear))
         scores += [row[2] for row in evaluate(*call) if row[1] == "MAPE"]
-    return {"seconds": float(np.median(timings)), "mape": float(np.median(scores)) if scores else None}
+    return summary(timings, scores)
 
 
 def main():
@@ -62,7 +66,7 @@ def main():
         [name, f"{r['seconds'] * 1000:,.1f}", f"{r['mape']:.4f}" if r["mape"] else ""]
         for name, r in runs.items()
     ]
-    print(markdown(["Run", "Median ms", "Median MAPE %"], rows))
+    print(markdown(["Run", "Fastest run, ms", "Median MAPE %"], rows))
     pairs = [("WO", "mealpy WaOA", 80), ("WO", "pygmo sade", 20), ("TED_COMPARE", "mealpy WaOA", 0.5)]
     for peer in ("pygmo CMA-ES", "pygmo CMA-ES, whitened"):
         pairs += [("exact", peer, 50), ("exact power", peer, 1), ("exact exponential", peer, 1)]

@@ -1,7 +1,7 @@
 """The peers' side of optimizers.py, run in their own environment: JSON in, JSON out.
 
 In: {"peer", "seeds", "design", "aim", "bound", "enough"}. The peer minimises the mean of
-100 × |design @ x - aim| for x within ±bound. Out: a {"seconds", "mape", "evaluations"} for each seed.
+100 × |design @ x - aim| for x within ±bound. Out: a {"seconds", "mape"} for each seed.
 CMA-ES is timed only until it first scores below `enough`, and the others for 200,000 evaluations.
 """
 
@@ -39,7 +39,7 @@ def evolve(method, seed):
     start = time.perf_counter()
     last = pygmo.algorithm(method).evolve(pygmo.population(Problem(), POPULATION, seed=seed))
     end = arrivals[0] if arrivals and task["peer"] == "cmaes" else time.perf_counter()
-    return end - start, last.champion_f[0], last.problem.get_fevals()
+    return end - start, last.champion_f[0]
 
 
 def cmaes(seed):
@@ -57,9 +57,9 @@ def mealpy(seed):
     problem = {"obj_func": mape, "bounds": FloatVar(lb=lower, ub=upper), "minmax": "min", "log_to": None}
     start = time.perf_counter()
     best = method.solve(problem, seed=seed)
-    return time.perf_counter() - start, best.target.fitness, method.nfe_counter
+    return time.perf_counter() - start, best.target.fitness
 
 
 peer = {"cmaes": cmaes, "sade": sade, "mealpy": mealpy}[task["peer"]]
-runs = [dict(zip(("seconds", "mape", "evaluations"), peer(seed), strict=True)) for seed in task["seeds"]]
+runs = [dict(zip(("seconds", "mape"), peer(seed), strict=True)) for seed in task["seeds"]]
 json.dump(runs, sys.stdout)
