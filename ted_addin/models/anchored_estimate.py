@@ -149,12 +149,9 @@ def _rebound(evidence: Evidence, residual: Floats, recency: Floats, prior: Prior
     usual = _typical(residual, recency * (evidence.shock_years == 0))
     sudden = (np.abs(moved) > priors.SMALLEST_SHOCK) & (np.abs(shock) > priors.SUDDEN * usual)
     pandemic = evidence.pandemic & (moved < -priors.SMALLEST_PANDEMIC_FALL) & (shock < -usual)
-    carried = (
-        prior.momentum
-        * ~evidence.pandemic
-        * unexplained.clip(-priors.LARGEST_SURPRISE, priors.LARGEST_SURPRISE)
-    )
-    return 0.0 + carried - shock * np.where(pandemic, 1.0, prior.reverts * sudden)
+    surprise = unexplained.clip(-priors.LARGEST_SURPRISE, priors.LARGEST_SURPRISE) * ~evidence.pandemic
+    change = prior.momentum * surprise - shock * np.where(pandemic, 1.0, prior.reverts * sudden)
+    return change + 0.0  # never a negative zero in a cell
 
 
 def estimate(evidence: Evidence, prior: Prior) -> Estimate:
