@@ -90,7 +90,8 @@ def write(book: Book, tables: dict[str, Rows]) -> None:
     for name, (sheet, top, left, bottom, right) in places.items():
         require_room(name, tables[name], sheet, bottom - top + 1, right - left + 1)
     for name, (sheet, top, left, _, _) in places.items():
-        old, new = read(book, name), tables[name]
+        old = read(book, name)
+        new = [[None if cell == "" else cell for cell in row] for row in tables[name]]
         width = max(map(len, old + new), default=0)
         padded = [[*row, *[None] * (width - len(row))] for row in new + [[]] * (len(old) - len(new))]
         if trimmed(padded) != old:

@@ -93,7 +93,7 @@ class Blocks:
         for column in range(left + 1, right + 1):
             end, rank = xl_rowcol_to_cell(self.ENDS, column), xl_rowcol_to_cell(self.RANKS, column)
             name = source.reference(*(top, first + column - left) * 2)
-            highest = f'_xlfn.MAXIFS({lowered},{ranks},"<="&{rank})'
+            highest = f'MAX(_xlfn.MAXIFS({lowered},{ranks},"<="&{rank}),-{gap}/2)'  # and of the axis
             page.formula(self.RANKS, column, f'=IF({end}="","",RANK({end},{ends},1))')
             page.formula(self.LABELS, column, f'=IF({end}="",NA(),{highest}+{rank}*{gap})')
             page.formula(self.NAMES, column, f'=IF({end}="","",SUBSTITUTE({name},"{strip}",""))')

@@ -10,7 +10,7 @@ from ted_addin.excel.page import ALERT, HEADER, HEADING, INPUT, NOTE, TEXT, WHOL
 from ted_addin.planning.scenarios import HEADERS, LEVERS, SEGMENTS
 from ted_addin.settings import SPECS, Settings
 
-SPARE_ROWS, SPARE_COLUMNS = 150, 20
+SPARE_ROWS, SPARE_COLUMNS = 120, 20
 
 _LEVER_HELP = {
     "growth": "Yearly growth of the driver that you type under Mode, such as GDP",

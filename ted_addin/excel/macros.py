@@ -74,13 +74,13 @@ def edited(parts: package.Parts, suffix: str) -> Iterator[ExcelFile]:
         parts.update(package.unzipped(path.read_bytes()))
 
 
-def with_macros(content: bytes, module: str | None = None) -> bytes:
-    """An .xlsx as an .xlsm with the ribbon and one module, by default the workbook's."""
+def with_macros(content: bytes) -> bytes:
+    """An .xlsx as an .xlsm with the ribbon and the workbook's module."""
     parts = package.unzipped(content)
     package.replace(parts, "[Content_Types].xml", _PLAIN_TYPE, _MACRO_TYPE)
     link = f'<Relationship Id="ribbon" Type="{_RIBBON_LINK}" Target="{_RIBBON}"/>'
     package.replace(parts, "_rels/.rels", "</Relationships>", f"{link}</Relationships>")
     parts[_RIBBON] = _source("ribbon.xml").encode()
     with edited(parts, ".xlsm") as file:
-        file.add_vba_project().add_module("TedModel", module or workbook_module())
+        file.add_vba_project().add_module("TedModel", workbook_module())
     return package.zipped(parts)

@@ -14,8 +14,10 @@ Style = dict[str, Any]
 Area = tuple[int, int, int, int]  # top, left, bottom and right, from 0 as XlsxWriter counts
 
 TEXT: Style = {"valign": "vcenter"}
-NUMBER: Style = TEXT | {"num_format": "#,##0.00", "align": "right"}
-FINE: Style = NUMBER | {"num_format": "#,##0.000"}
+NUMBER: Style = TEXT | {
+    "num_format": '#,##0.00;-#,##0.00;0.00;"  "@'
+}  # a note among numbers runs on to the right
+FINE: Style = TEXT | {"num_format": '#,##0.000;-#,##0.000;0.000;"  "@'}
 WHOLE: Style = TEXT | {"num_format": "0", "align": "left"}
 WORDS: Style = TEXT | {"align": "left", "indent": 1}
 WRAPPED: Style = TEXT | {"text_wrap": True}
@@ -87,13 +89,18 @@ class Page:
         rule = {"type": "formula", "criteria": criteria, "format": self.format(style)}
         self.sheet.conditional_format(xl_range(*area), rule)
 
+    def _header_style(self, column: int) -> Style:
+        style = self._columns.get(column, NUMBER)
+        is_amount = "." in style.get("num_format", "")
+        return WRAPPED | {"align": "right"} if is_amount else style | WRAPPED
+
     def table(self, area: Area, header_height: float = 20) -> None:
         """Dress a table of changing size. A message in its first cell runs on across the header row."""
         top, left, bottom, right = area
         self.sheet.set_row(top, header_height)
         self.put(top, left, [[None]], TEXT)
         for column in range(left + 1, right + 1):
-            self.put(top, column, [[None]], self._columns.get(column, NUMBER) | WRAPPED)
+            self.put(top, column, [[None]], self._header_style(column))
         second = xl_rowcol_to_cell(top, left + 1, col_abs=True)
         self.when((top, left, top, left), f'LEFT({{cell}},{len(PREFIX)})="{PREFIX}"', ALERT)
         self.when((top, left, top, right), f'AND({{cell}}<>"",{second}<>"")', HEADER)

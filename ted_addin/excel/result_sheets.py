@@ -66,15 +66,15 @@ def workings_sheet(page: Page) -> None:
     for row, name in enumerate((layout.CHECKSUM, layout.REFIT_CHECKSUM, layout.COMPARE_CHECKSUM), 2):
         page.put(row, 0, [[name]])
         page.define(name, row, 1, row, 2)
-    flat = [f'IFERROR(IF({name}<"",1+({name}*{name})^0.05*(2+({name}>0)),0),9)' for name in layout.INPUTS]
+    flat = [f'IF({name}<"",(({name}+1.7)^2)^0.05,0)' for name in layout.INPUTS]
     numbers = (
         f"NPV(1/ROWS({name})/COLUMNS({name}),{order})"
         for name, values in zip(layout.INPUTS, flat, strict=True)
         for order in (values, f"TRANSPOSE({values})")  # programs differ on whether rows or columns come first
     )
-    words = (f'_xlfn.TEXTJOIN("|",TRUE,IFERROR(IF({name}>"",{name},""),"?"))' for name in layout.INPUTS)
+    words = (f'_xlfn.TEXTJOIN("|",TRUE,IF({name}>"",{name},""))' for name in layout.INPUTS)
     page.array((2, 1, 2, 1), "=" + "+".join(numbers))
-    page.array((2, 2, 2, 2), f'=IFERROR({"&".join(words)},"too long")')
+    page.array((2, 2, 2, 2), f'=IFERROR({"&".join(words)},"?")')
 
 
 def _stamp(page: Page, row: int, left: int, stored: str, button: str) -> None:
@@ -100,7 +100,7 @@ def _values(page: Page, name: str, area: Area, heading: str, header_height: floa
 
 
 def start_sheet(page: Page, names_width: int, macros: bool, credit: str) -> None:
-    amounts = [(12, NUMBER | {"bold": True}), (10, _CHANGE)] * 2
+    amounts = [(15, NUMBER | {"bold": True}), (10, _CHANGE)] * 2
     page.columns(0, (2, TEXT), (18, TEXT), (64, TEXT), (3, TEXT), (names_width, TEXT), *amounts)
     page.sheet.set_default_row(19)
     page.title("TED Model", "Transport energy demand and CO2: forecasts and policy scenarios", left=1)
@@ -143,7 +143,7 @@ def coefficients_sheet(page: Page) -> None:
 
 def metrics_sheet(page: Page, workings: Page) -> None:
     years = [(20, WHOLE), *[(11, FINE)] * 4, (3, TEXT)]
-    page.columns(0, *years, (15, TEXT), *[(11, FINE)] * 7, (46, WORDS | {"shrink": True}), (68, WORDS))
+    page.columns(0, *years, (15, TEXT), *[(11, FINE)] * 7, (70, WORDS | {"shrink": True}), (68, WORDS))
     page.sheet.set_zoom(90)
     _refit_title(page)
     _values(page, layout.METRICS, (5, 0, 21, 1), "Errors of the fitted model")

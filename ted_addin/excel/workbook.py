@@ -83,5 +83,5 @@ def new_workbook(
     content = _laid_out(macros, data, scenarios, settings, credit)
     outcome = edit(with_macros(content) if macros else content, _read_everything)
     if outcome.failures:
-        raise TedError(outcome.failures[0])
+        raise TedError(outcome.failures[0].partition(": ")[2])  # without the cell, which nobody has seen
     return package.zipped(package.unzipped(outcome.content))

@@ -1,0 +1,290 @@
+"""The buttons, against a stand-in for xlwings' Book that keeps its cells in a real workbook file."""
+
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import openpyxl
+import pytest
+
+from ted_addin.batch.file_book import FileBook
+from ted_addin.batch.run import refresh
+from ted_addin.book import actions, layout
+from ted_addin.cells import error_in
+from ted_addin.excel import buttons, package
+from ted_addin.excel.open_book import OpenBook
+
+RESULT_SHEETS = {"Start", "Coefficients", "Metrics", "Workings"}
+
+
+class Range:
+    def __init__(self, excel, sheet, first, last=None):
+        self.excel, self.sheet, self.keeps_errors = excel, SimpleNamespace(name=sheet), False
+        (self.row, self.column), (bottom, right) = first, last or first
+        self.last_cell = SimpleNamespace(row=bottom, column=right)
+        self.api = SimpleNamespace(string_value=SimpleNamespace(get=self.shown))
+
+    def options(self, ndim, err_to_str=False):
+        self.keeps_errors = err_to_str
+        return self
+
+    def cells(self):
+        return self.excel.file.read(self.sheet.name, self.row, self.column, *vars(self.last_cell).values())
+
+    def shown(self):
+        return [["" if cell is None else str(cell) for cell in row] for row in self.cells()]
+
+    @property
+    def value(self):
+        lost = lambda cell: cell == "" or (error_in(cell) and not self.keeps_errors)  # noqa: E731
+        return [[None if lost(cell) else cell for cell in row] for row in self.cells()]
+
+    @value.setter
+    def value(self, rows):
+        if self.excel.protected:
+            raise OSError("The cell is on a protected sheet")
+        assert self.excel.calculation == "manual"
+        texts = [cell for row in rows for cell in row if cell and isinstance(cell, str)]
+        assert all(text.startswith("'") for text in texts), "Excel would interpret this text"
+        self.excel.written.add(self.sheet.name)
+        plain = [[cell[1:] if isinstance(cell, str) else cell for cell in row] for row in rows]
+        self.excel.file.write(self.sheet.name, self.row, self.column, plain)
+
+
+class Excel:
+    """Both the Book and its App."""
+
+    name = "Plan.xlsm"
+
+    def __init__(self, content, folder):
+        self.file, self.folder, self.app = FileBook(content, lambda message: None), folder, self
+        self.statuses, self.calculation, self.protected = [False], "automatic", False
+        self.alerts, self.written, self.opened, self.replies = [], set(), [], {}
+        self.books = SimpleNamespace(open=lambda path, read_only: self.opened.append(path))
+        self.sheet_names = list(self.file.workbook.parts)
+        self.sheets = {name: self.sheet(name) for name in self.sheet_names}
+        self.names = {}
+        for name in (element.get("name") for element in self.file.workbook.root.iter("{*}definedName")):
+            if not name.startswith("TED_"):
+                continue
+            sheet, *area = self.file.locate(name)
+            self.names[name] = SimpleNamespace(
+                refers_to=f"={sheet}!$A$1", refers_to_range=Range(self, sheet, area[:2], area[2:])
+            )
+
+    def sheet(self, name):
+        used = Range(self, name, (1, 1), (500, 50))  # formats reach past the values
+        return SimpleNamespace(range=lambda *corners: Range(self, name, *corners), used_range=used)
+
+    status_bar = property(lambda self: self.statuses[-1], lambda self, status: self.statuses.append(status))
+
+    @contextmanager
+    def properties(self, **settings):
+        import xlwings
+
+        with xlwings.App.properties(self, **settings):
+            yield
+
+    def calculate(self):
+        self.file.calculation.run()
+
+    def alert(self, prompt, title, buttons="ok", mode=None):
+        self.alerts.append((mode, prompt))
+        return self.replies.get(buttons)
+
+    def macro(self, name):
+        return self.save_copy if name == "TED.xlam!TedSaveCopy" else lambda *_: self.replies[name.split("!")[1]]
+
+    def save_copy(self, book, name):
+        (self.folder / name).write_bytes(self.file.workbook.content())
+        return str(self.folder / name)
+
+    def type(self, sheet, row, column, value):
+        self.file.write(sheet, row, column, [[value]])
+
+    def press(self, button):
+        buttons.press(self, button)
+        assert (self.status_bar, self.calculation) == (False, "automatic")
+        self.calculate()
+        return self.alerts[-1] if self.alerts else None
+
+    def setting(self, key, value):
+        sheet, top, left, *_ = self.file.locate(layout.SETTINGS)
+        keys = [row[0] for row in layout.read(self.file, layout.SETTINGS)]
+        self.type(sheet, top + keys.index(key), left + 1, value)
+
+    @property
+    def freshness(self):
+        return self.file.read("Start", 2, 5, 2, 5)[0][0]
+
+
+@pytest.fixture
+def excel(example, tmp_path):
+    return Excel(example, tmp_path)
+
+
+def test_refit_shows_old_against_new_and_writes_what_batch_mode_writes(excel, example):
+    old = actions.last_headline(excel.file)[1][1]
+    excel.type("Data", 33, 4, 30.0)
+    mode, said = excel.press("refit")
+    new = refresh(example, edits=["Data!D33=30"])
+    assert mode == "info" and f"{new.headline[1][1]:.2f} (was {old:.2f})" in said
+    assert excel.written == RESULT_SHEETS
+    assert any("Fitting" in str(status) for status in excel.statuses)
+    batch = FileBook(new.content, print)
+    for name in (layout.HEADLINE, layout.COEFFICIENTS, layout.METRICS, layout.FITTED, layout.REFIT_STAMP):
+        assert layout.read(excel.file, name) == layout.read(batch, name)
+
+
+def test_refit_on_unchanged_inputs_writes_nothing(excel):
+    assert "(unchanged)" in excel.press("refit")[1]
+    assert not excel.written
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("Data", 2, 8, 0.1611),
+        ("Data", 34, 4, 0.0),
+        ("Data", 1, 4, "Road energy (ktoe)"),
+        ("Scenarios", 3, 3, "road"),
+        ("Scenarios", 2, 8, 2036.0),
+        ("Settings", 5, 2, "linear"),
+    ],
+)
+def test_results_are_marked_once_any_input_changes(excel, change):
+    assert excel.freshness.startswith("Up to date")
+    excel.type(*change)
+    assert "have changed" in excel.freshness
+
+
+def test_moving_a_value_to_the_next_cell_marks_the_results_until_refit(excel):
+    excel.file.write("Scenarios", 2, 7, [[2035.0, None]])
+    assert "have changed" in excel.freshness
+    excel.press("refit")
+    assert excel.freshness.startswith("Up to date")
+
+
+def test_a_shorter_table_leaves_nothing_of_the_longer_one(excel):
+    excel.file.write(
+        "Scenarios", 2, 1, [["=1+1", "efficiency", *[None] * 3, 0.1, None, None], *[[None] * 8] * 4]
+    )
+    excel.press("refit")
+    names = [row[0] for row in layout.read(excel.file, layout.HEADLINE)]
+    assert names == ["Scenario", "Baseline", "=1+1", "Paper Scenario II"]
+
+
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("Data", 6, 4, "#N/A"), "#N/A"),
+        (("Data", 500, 2, 1.0), "Data!B500 lies outside TED_Data"),
+        (("Data", 2, 50, 1.0), "Data!AX2 lies outside TED_Data"),
+        (("Scenarios", 400, 1, "Late"), "Scenarios!A400 lies outside"),
+        (("Workings", 2, 2, 2.0), "newer TED Model"),
+    ],
+)
+def test_a_refused_refit_names_the_cause_and_writes_nothing(excel, monkeypatch, platform, change, cause):
+    excel.type(*change)
+    monkeypatch.setattr("ted_addin.excel.open_book.sys", SimpleNamespace(platform=platform))
+    mode, said = excel.press("refit")
+    assert mode == "critical" and cause in said and not excel.written
+
+
+def test_a_deleted_result_sheet_is_named_before_anything_is_written(excel):
+    excel.type("Data", 33, 4, 30.0)
+    excel.names[layout.METRICS].refers_to = "=#REF!$A$6:$B$22"
+    assert layout.METRICS in excel.press("refit")[1] and not excel.written
+
+
+def test_a_refusal_by_excel_is_told_in_plain_words(excel):
+    excel.type("Data", 33, 4, 30.0)
+    excel.protected = True
+    mode, said = excel.press("refit")
+    assert mode == "critical" and "Unprotect" in said and "Traceback" not in said
+
+
+@pytest.mark.parametrize("button", ["refit", "compare", "check_data", "import_files"])
+def test_another_workbook_is_left_alone(excel, button):
+    excel.names.clear()
+    assert "not a TED planning workbook" in excel.press(button)[1] and not excel.written
+
+
+def test_on_a_mac_refit_opens_every_result_as_values(excel, monkeypatch):
+    monkeypatch.setattr(buttons, "sys", SimpleNamespace(platform="darwin"))
+    excel.type("Data", 33, 4, 30.0)
+    excel.press("refit")
+    assert list(excel.folder.iterdir()) == excel.opened
+    energy = openpyxl.load_workbook(excel.opened[0])["Energy"]
+    assert [energy["A37"].value, energy["B37"].value] == [2035, actions.last_headline(excel.file)[1][1]]
+
+
+def test_compare_models_scores_the_forms_optimizers_and_learners(excel):
+    for key, value in (("runs", 2), ("iterations", 5), ("models", "linear, factor, ridge")):
+        excel.setting(key, value)
+    assert excel.press("compare")[0] == "info" and excel.written <= RESULT_SHEETS
+    optimizers, learners = (layout.read(excel.file, name) for name in (layout.OPTIMIZERS, layout.LEARNERS))
+    assert [row[1] for row in optimizers[2:]] == ["exact", "WO", "WSO"]
+    assert {"factor", "ridge"} <= {row[0] for row in learners}
+    assert layout.read(excel.file, layout.BACKTESTS)[2][0] == "linear"
+
+
+def test_check_data_lists_doubts_and_not_how_columns_were_read(excel):
+    said = excel.press("check_data")[1]
+    assert "warning, GDP (billion USD)" in said and "Read as" not in said and not excel.written
+
+
+def choose_file(excel, text):
+    (excel.folder / "download.csv").write_text(text)
+    excel.replies |= {"TedAskFiles": (str(excel.folder / "download.csv"),), "TedAskText": ""}
+
+
+def test_import_fills_only_the_new_cells(excel):
+    before = layout.read(excel.file, layout.DATA)
+    choose_file(excel, "Year,Air energy (Mtoe)\n2019,4\n2020,2.5\n2021,3.5\n")
+    assert excel.press("import_files")[1].startswith("4 cells")
+    after = layout.read(excel.file, layout.DATA)
+    assert [row[:-1] for row in after] == before and after[32][-1] == 3.5
+
+
+@pytest.mark.parametrize(("reply", "kept"), [("no", 27.17), ("yes", 31)])
+def test_import_replaces_a_typed_value_only_when_told_to(excel, reply, kept):
+    choose_file(excel, "Year,Road energy (Mtoe)\n2019,24.11\n2020,24.07\n2021,31\n")
+    excel.replies["yes_no"] = reply
+    excel.press("import_files")
+    assert excel.file.read("Data", 33, 4, 33, 4) == [[kept]]
+
+
+@pytest.mark.parametrize("button", ["import_files", "send_copy"])
+def test_cancelling_a_dialog_does_nothing(excel, button):
+    excel.replies |= {"TedAskFiles": False, "TedAskSaveAs": False}
+    assert excel.press(button) is None and not excel.written and not list(excel.folder.iterdir())
+
+
+def test_send_a_copy_saves_values_and_charts_and_leaves_no_draft(excel):
+    excel.replies["TedAskSaveAs"] = str(excel.folder / "For the minister")
+    excel.press("send_copy")
+    (copy,) = excel.folder.iterdir()
+    parts = package.unzipped(copy.read_bytes())
+    assert copy.name == "For the minister.xlsx" and "xl/charts/chart8.xml" in parts
+    assert "xl/vbaProject.bin" not in parts and not any(b"TED_PROJECT(" in part for part in parts.values())
+
+
+def test_send_a_copy_keeps_an_existing_file_unless_told_and_refuses_failed_results(excel):
+    path = excel.folder / "copy.xlsx"
+    path.write_text("mine")
+    excel.replies |= {"TedAskSaveAs": str(path), "yes_no": "no"}
+    excel.press("send_copy")
+    excel.type("Data", 6, 4, "lots")
+    excel.replies["yes_no"] = "yes"
+    assert "No copy was made" in excel.press("send_copy")[1] and path.read_text() == "mine"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the answer depends on this machine's Excel")
+def test_check_set_up_tells_what_the_doctor_finds(excel):
+    assert excel.press("check_setup")[1].startswith("Excel can run here: warning")
+
+
+def test_a_sheet_that_is_not_there_has_no_extent(excel):
+    assert OpenBook(excel).extent("Absent") is None
