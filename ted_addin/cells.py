@@ -52,7 +52,7 @@ def fold(words: str) -> str:
 
 def caseless(name: str) -> str:
     """A name without case only, in English or Turkish: 'A+' and 'A-' stay apart, 'HIZLI' and 'Hızlı' do not."""
-    return unicodedata.normalize("NFC", name).replace("İ", "i").casefold().replace("ı", "i")
+    return unicodedata.normalize("NFKC", name).replace("İ", "i").casefold().replace("ı", "i")
 
 
 def choose(what: str, cell: Cell, valid: Iterable[str]) -> str:

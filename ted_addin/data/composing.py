@@ -38,7 +38,8 @@ def _header_lines(layout: Layout) -> list[int]:
     """The lines above the years that head columns, without titles and export details."""
     lines, corner = layout.lines, layout.year_column
     if layout.across:
-        return [at for at in layout.head if role_of(lines[at][corner]) not in ("note", "country", "scenario")]
+        left = [at for at in layout.head if role_of(lines[at][corner]) not in ("note", "country", "scenario")]
+        return left + [at for at in layout.body if role_of(lines[at][corner]) == "unit"]
     head = layout.head[-_MAX_HEADER_ROWS:]
     labelled = [at for at in head if role_of(lines[at][corner]) == "year"]
     main = labelled[-1] if labelled else max(head[::-1], key=lambda at: sum(map(bool, lines[at])), default=-1)
@@ -63,7 +64,7 @@ def _is_unit_line(line: Sequence[Cell], corner: int) -> bool:
 
 
 def _joined(name: str, unit: str) -> str:
-    return f"{name} ({unit})".strip() if unit else name
+    return f"{name.strip()} ({unit})".strip() if unit else name
 
 
 def _belongs(above: str, name: str, unit: str) -> bool:
@@ -74,6 +75,8 @@ def _belongs(above: str, name: str, unit: str) -> bool:
         return False
     if quantity == "driver" or own.is_mode:
         return True
+    if "unknown" in upper.kinds and (own.modes or quantity in GENERAL):
+        return False  # 'Climate change indicators' over a header that says it all
     return bool(upper.modes or upper.kinds & {"narrowing", "percapita"})
 
 
@@ -97,21 +100,20 @@ def compose(labels: list[str], unit: str = "") -> str:
 
 
 def _with_context(header: str, titles: list[str]) -> str:
-    """A header completed from the text above the table: 'EC' by a legend, 'Road' by 'Energy use (ktoe)'."""
-    name, unit = split_header(header)
-    _, quantity, whole_unit = parse_header(header)
-    if wording(name).is_mode and quantity == "driver":
-        known = [f"({title})" if is_unit(title) else title for title in titles]
-        known = [title for title in known if parse_header(f"{name} {title}")[1] != "driver"]
-        return compose([known[-1], header]) if known else header
+    """A header completed from the text above the table: 'Road' by 'Energy use (ktoe)', 'EC' by a legend."""
+    if wording(header).is_mode:
+        readings = (compose([f"({title})" if is_unit(title) else title, header]) for title in reversed(titles))
+        header = next((reading for reading in readings if parse_header(reading)[1] != "driver"), header)
+    _, quantity, unit = parse_header(header)
     # One caption for all CO2 columns is not to be trusted: the energy paper's says kt over a column in Mt.
-    if whole_unit or quantity in ("driver", "co2") or not titles:
+    if unit or quantity in ("driver", "co2") or not titles:
         return header
-    entry = re.search(rf"\b{re.escape(name.split()[-1])}: ([^;]+)", " ; ".join(titles))
+    entry = re.search(rf"\b{re.escape(header.split()[-1])}: ([^;]+)", " ; ".join(titles))
     units = [word for word in words_in(entry[1]) if word in UNIT_WORDS] if entry else []
     if quantity == "energy" and units and quantity_measured(units[-1]) and units[-1][0] in "mk":
         units = units[-1:]  # 'million tons of oil equivalent or MTOE' says it twice
-    return _joined(name, " ".join(units)) if units else header
+    stated = (title if is_unit(title) else split_header(title)[1] for title in reversed(titles))
+    return _joined(header, " ".join(units) or next((u for u in stated if quantity_measured(u) == quantity), ""))
 
 
 def read_heading(layout: Layout) -> Heading:
@@ -122,12 +124,14 @@ def read_heading(layout: Layout) -> Heading:
     else:
         above = (cell for at in layout.head if at not in used for cell in lines[at])
     titles = [
-        cells.text(cell) for cell in above if isinstance(cell, str) and cell.strip() and not is_number(cell)
+        re.sub(r"(?i)^(units?|birim) ?: ?", "", cells.text(cell))
+        for cell in above
+        if isinstance(cell, str) and cell.strip() and not is_number(cell)
     ]
     unit_lines = {at for at in used if len(used) > 1 and _is_unit_line(lines[at], corner)}
     headers: dict[int, str] = {}
     spans: dict[int, str] = {}  # by line, the merged label that reaches this column from its left
-    modeless = None
+    grouped, modeless = False, ""
     for column in range(corner + 1 if layout.across else 0, layout.width):
         for at in used:
             cells.refuse_error(f"The header of {layout.column_name(column)}", lines[at][column])
@@ -144,14 +148,14 @@ def read_heading(layout: Layout) -> Heading:
         header = _with_context(compose(names, unit) if names else f"({unit})", titles)
         headers[column] = header
         mode, quantity, _ = parse_header(header)
-        grouped = any(wording(label).is_mode for label in names[:-1])
-        if grouped and modeless:
-            raise TedError(
-                f"Column '{modeless}' has no mode above it, though the next columns have. "
-                "Put each mode over the first of its columns, or name the mode in every header."
-            )
+        grouped = grouped or any(wording(label).is_mode for label in names[:-1])
         if mode == "total" and not wording(header).modes:
             modeless = header
+        if grouped and modeless:
+            raise TedError(
+                f"Column '{modeless}' has no mode above it, though other columns have. Put road, rail, air, "
+                "marine, other or total over the first of its columns, or name the mode in every header."
+            )
         # Four labels or more are one wrapped sentence, and a mode's span ends at GDP or population.
         spans = {at: label for at, label in labels.items() if at < lowest and len(names) < 4}
         if quantity in GENERAL or role_of(header):
@@ -164,7 +168,7 @@ def read_heading(layout: Layout) -> Heading:
 def _under_sections(layout: Layout, headers: dict[int, str]) -> dict[int, str]:
     """With years across, a row that has a label and no figures heads the rows below it."""
     composed, section = {}, ""
-    body = [layout.lines[at] for at in layout.body]
+    body = [layout.lines[at] for at in layout.body if layout.year(at)]
     for row, header in headers.items():
         if row - 1 not in headers:
             section = ""

@@ -27,6 +27,7 @@ _SUB_ANNUAL = re.compile(
     r"(?i)\d{4} ?[-/]?([MQSHW]\d\d?|[-/]\d\d)|Q\d[ -]\d{4}|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov"
     r"|dec)\w*[ -]\d{4}"
 )
+_PART_OF_YEAR = re.compile(r"((months?|quarters?|ay(lar)?|ceyrek) ?)+")
 _EUROSTAT_FLAGS = re.compile(r"(?<=[\d:]) +[bcdefimnprsuvz@]{1,4} *$")
 
 Label = tuple[str, ...]  # a code and its wording, or either alone
@@ -47,6 +48,13 @@ class Series:
 
     def has_numbers(self) -> bool:
         return any(is_number(_unflagged(cell)) for _, cell, _ in self.typed)
+
+    def is_sub_annual(self) -> bool:
+        """Whether it is one month's or quarter's figures, from a table with such a column beside Year."""
+        return any(
+            _PART_OF_YEAR.fullmatch(fold(name[0])) and fold(label[0]) not in ("total", "toplam")
+            for name, label in self.labels.items()
+        )
 
     def values(self, name: str) -> tuple[dict[int, float], int]:
         """The values by year, and the power of ten that they are counted in."""
@@ -262,7 +270,7 @@ def find_series(rows: Rows) -> list[Series]:
     if layout:
         marks = frozenset(decimal_marks(map(_unflagged, sample)))
         found = _across(lines, layout, marks) if layout.across else _down(layout, marks)
-    found = [series for series in found if series.has_numbers()]
+    found = [series for series in found if series.has_numbers() and not series.is_sub_annual()]
     if not found:
         period = next(
             (cell for cell in sample if isinstance(cell, str) and _SUB_ANNUAL.fullmatch(cell.strip())), None

@@ -42,7 +42,8 @@ _MEANINGS = {
     "filler": r"transport(ation)?|sector|final|consumption|consumed|demand|use|used|domestic|modes?|eq|of|in"
     r"|for|from|by|the|at|and|ulas[it]\w+|tasima\w*|sektor\w*|nihai|tuketim\w*|talebi?|talep|kullanim\w*",
     "money": r"constant|current|prices|ppp|international|(19|20)\d\d",
-    "narrowing": r"price|costs?|shares?|split|intensity|intensities|factors?|growth|change|rate|savings?|per"
+    "narrowing": r"price|costs?|shares?|split|intensity|intensities|factors?|growth|change|rate|savings?"
+    r"|efficiency|per"
     r"|percent|index|cars?|trucks?|bus|buses|diesel|gasoline|petrol|lpg|fiyat\w*|payi?|yogunlu\w+|artis\w*",
 }
 _MEANING = re.compile(

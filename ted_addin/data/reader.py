@@ -23,7 +23,8 @@ from ted_addin.errors import TedError
 MAX_ROWS, MAX_COLUMNS, MAX_SCENARIOS = 10_000, 500, 500
 MAX_VALUES = 5_000_000  # years x columns x scenarios
 _SUMMARY = re.compile(
-    r"\b(totals?|sum|average|avg|mean|median|min\w*|max\w*|std|growth|change|cagr|per year|share|sources?"
+    r"\b(totals?|sum|average|avg|mean|median|min\w*|max\w*|std|growth|change|cagr|per year|updated|share"
+    r"|sources?"
     r"|notes?"
     r"|toplam|ortalama|artis|degisim|kaynak|not)\b|^\d{4} \d{4}$"
 )
@@ -114,7 +115,7 @@ def read_records(layout: Layout, heading: Heading) -> list[Record]:
     named = [column for column, header in heading.headers.items() if role_of(header) == "scenario"]
     if len(named) > 1:
         raise TedError("Data has two Scenario columns. Keep one.")
-    records, spellings = [], {"": "", "baseline": ""}
+    records, spellings = [], {"": ""}
     for at in layout.body:
         year = layout.year(at)
         if year is None:
@@ -123,9 +124,10 @@ def read_records(layout: Layout, heading: Heading) -> list[Record]:
         cell = layout.lines[at][named[0]] if named else None
         cells.refuse_error(f"The Scenario in {year}", cell)
         name = "" if is_gap(cell) and not cells.text(cell).isalpha() else cells.text(cell)
+        name = "" if fold(name) == "baseline" else name
         records.append(Record(at, year, spellings.setdefault(caseless(name), name)))
-    if len(spellings) - 2 > MAX_SCENARIOS:
-        raise TedError(f"Data names {len(spellings) - 2:,} scenarios; the limit is {MAX_SCENARIOS}.")
+    if len(spellings) - 1 > MAX_SCENARIOS:
+        raise TedError(f"Data names {len(spellings) - 1:,} scenarios; the limit is {MAX_SCENARIOS}.")
     return records
 
 
@@ -192,7 +194,10 @@ def _refuse_headless(
 
 def _is_series(header: str, column: Sequence[Cell]) -> bool:
     """False for labels, remarks and columns that are still empty."""
-    if role_of(header) or all(map(is_gap, column)):
+    role = role_of(header)
+    if role and (role != "year" or any(map(year_in, column)) or not parse_header(header)[2]):
+        return False  # but 'Time (hours)' is a driver
+    if all(map(is_gap, column)):
         return False
     return parse_header(header)[1] != "driver" or any(
         is_number(cell) or cells.error_in(cell) or re.match(r"\W?\d[\d.,]* ?\D+$", cells.text(cell)[:40])
@@ -236,7 +241,11 @@ def stray_amount(column: Column) -> str | None:
 def _refuse_strays(table: Table) -> None:
     """A mode must not drop out of the total because its header has a typing slip or a word too many."""
     for column in table.columns:
-        quantity = stray_amount(column)
+        unitless = not column.unit and wording(column.header).kinds - {*MODES, "filler"} == {
+            "energy",
+            "unknown",
+        }
+        quantity = "energy" if unitless else stray_amount(column)
         if quantity is None or table.find(quantity, "total"):
             continue
         near = (mode for word in fold(column.name).split() for mode in get_close_matches(word, MODES, 1, 0.75))

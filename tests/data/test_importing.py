@@ -242,6 +242,7 @@ def test_the_world_banks_databank_layout_is_understood():
     [
         [["geo", "TIME_PERIOD", "OBS_VALUE"], ["TR", "2020-Q1", 1], ["TR", "2020-Q2", 2]],
         [["geo", "Date", "Value"], ["TR", "2020-01-31", 1], ["TR", "2020-02-29", 2]],
+        [["Year", "Month", "Cars"], [2020, "January", 1], [None, "February", 2], [2021, "January", 3]],
         [["geo", "2019-12-31", "2020-03-31", "2020-06-30"], ["TR", 1, 2, 3]],
     ],
 )

@@ -143,6 +143,22 @@ MESSY = {
         for heading, row in zip((0, 0, "Road", 0, "Rail", 0), turned([GROUPED[1], *BODY]), strict=True)
         for row in ([[heading], row] if heading else [row])
     ],
+    "years across, units last": turned(
+        [
+            ["Series", "GDP", "Road energy", "Road CO2", "Rail energy", "Rail CO2"],
+            *BODY,
+            ["Unit", "bn USD", "ktoe", "kt", "ktoe", "kt"],
+        ]
+    ),
+    "unit in a line above": [["Unit: ktoe"], [header.replace(" (ktoe)", "") for header in HEADER], *BODY],
+    "group names that sound like quantities": [
+        [None, "Economic growth", "Climate change", None, None, None],
+        *CLEAN,
+    ],
+    "baseline named": [
+        [*HEADER, "Scenario"],
+        *([*row, name] for row, name in zip(BODY, ["baseline", "Baseline.", "-", None], strict=True)),
+    ],
     "years descending": [HEADER, *BODY[::-1]],
     "years as text": with_years(lambda year: f" {year}.0"),
     "years flagged": with_years(lambda year: f"{year}{['*', ' (p)', '(1)', '¹'][year % 4]}"),
@@ -258,6 +274,8 @@ def test_a_mark_before_three_digits_is_settled_by_its_column(values, expected):
             ["'Rail electricity (Mtoe)' in 2018", "more than"],
         ),
         ([[None, None, None, "Road", None, "Rail"], GROUPED[1], *BODY], ["'Energy (ktoe)'", "no mode above"]),
+        ([[None, None, "Road", None, "Metro", None], GROUPED[1], *BODY], ["'Energy (ktoe)'", "no mode above"]),
+        (with_cell("Road energy Mtoee", row=0), ["'Road energy Mtoee'", "looks like road energy"]),
         ([*CLEAN, HEADER[:1] + HEADER[2:], [2022, 1, 2, 3, 4]], ["second table", "row 6"]),
         ([[*HEADER, "Year", "Cars"], *([*row, row[0] + 1, 5] for row in BODY)], ["two Year columns"]),
         ([["Country", *HEADER], ["A", *BODY[0]], ["B", *BODY[1]]], ["several countries", "--country"]),
