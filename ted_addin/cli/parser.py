@@ -67,7 +67,12 @@ def _add_import(parser: ArgumentParser) -> None:
     parser.add_argument("--country", metavar="NAME", help="its name or code, as the download has it")
     parser.add_argument("--sheet", help=_SHEET)
     parser.add_argument(
-        "--where", action="append", default=[], type=_pair, metavar="COLUMN=VALUE", help="pick a series"
+        "--where",
+        action="append",
+        default=[],
+        type=_pair,
+        metavar="COLUMN=VALUE",
+        help="pick a series, or several as A+B",
     )
     parser.add_argument("--into", type=_workbook, metavar="BOOK", help="merge into this workbook's Data")
     parser.add_argument("--overwrite", action="store_true", help="replace typed values that differ")

@@ -61,6 +61,7 @@ class Projector:
             )
             result = np.broadcast_to(model.predict(inputs)[..., table.observed :] * scale, series[mode].shape)
             found = doubts(model, inputs, [s.name for s in scenarios], result, series[mode], self.history(mode))
+            found[0] += model.notes if isinstance(model, FormModel) else ()
             for said, more in zip(notes, found, strict=True):
                 said += [f"{mode.title()}: {words}" for words in more] if len(self.modes) > 1 else more
             series[mode] = result

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ted_addin import cells
-from ted_addin.cells import Cell, Rows
+from ted_addin.cells import Cell, Rows, caseless
 from ted_addin.data.headers import mode_named
 from ted_addin.data.table import Table
 from ted_addin.errors import TedError, unknown
@@ -81,16 +81,11 @@ class Scenario:
     nudges: Mapping[str, float] = field(default_factory=dict)
 
 
-def _key(name: str) -> str:
-    """Names match in any case, but punctuation counts: 'GDP +1' is not 'GDP -1'."""
-    return name.replace("İ", "i").casefold().replace("ı", "i")
-
-
 def scenario_named(scenarios: Iterable[Scenario], typed: Cell) -> Scenario:
-    by_key = {_key(scenario.name): scenario for scenario in scenarios}
-    if _key(cells.text(typed)) not in by_key:
+    by_key = {caseless(scenario.name): scenario for scenario in scenarios}
+    if caseless(cells.text(typed)) not in by_key:
         raise unknown("scenario", cells.text(typed), [scenario.name for scenario in by_key.values()])
-    return by_key[_key(cells.text(typed))]
+    return by_key[caseless(cells.text(typed))]
 
 
 def _positions(header: list[Cell]) -> list[int | None] | None:
@@ -208,8 +203,8 @@ def _depths(name: str, includes: Mapping[str, list[tuple[str, int]]]) -> dict[st
 
 def read_scenarios(rows: Rows | None, table: Table) -> tuple[Scenario, ...]:
     """Baseline, then the scenarios of the Scenarios table as first named, then those only Data names."""
-    in_data = {_key(name): name for name in table.scenarios}
-    names = {_key(BASELINE): BASELINE}
+    in_data = {caseless(name): name for name in table.scenarios}
+    names = {caseless(BASELINE): BASELINE}
     paths: dict[Measure, list[Milestone]] = {}
     wanted: list[tuple[str, str, int]] = []
     for row, (typed, *words, value, start, end) in _records(rows or []):
@@ -218,7 +213,7 @@ def read_scenarios(rows: Rows | None, table: Table) -> tuple[Scenario, ...]:
                 raise TedError(f"A cell holds the error {error}. Correct it.")
             if not (name := cells.text(typed)):
                 raise TedError("Scenario is blank. Type the scenario's name on each of its rows.")
-            key = _key(name)
+            key = caseless(name)
             owner = names.setdefault(key, in_data.get(key, name))
             if (key in in_data or owner == BASELINE) and all(map(cells.is_blank, (*words, value))):
                 continue
@@ -241,9 +236,9 @@ def read_scenarios(rows: Rows | None, table: Table) -> tuple[Scenario, ...]:
 
     includes: dict[str, list[tuple[str, int]]] = {}
     for owner, typed_name, row in wanted:
-        if _key(typed_name) not in names:
+        if caseless(typed_name) not in names:
             raise TedError(f"Scenarios row {row}: {unknown('scenario', typed_name, names.values())}")
-        includes.setdefault(owner, []).append((names[_key(typed_name)], row))
+        includes.setdefault(owner, []).append((names[caseless(typed_name)], row))
     owned: dict[str, list[Measure]] = {name: [] for name in names.values()}
     for measure in sorted(paths, key=lambda m: (LEVERS.index(m.lever), m.label)):  # so row order cannot matter
         owned[measure.owner].append(Measure(*measure[:-1], tuple(sorted(paths[measure]))))
