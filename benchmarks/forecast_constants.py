@@ -22,6 +22,7 @@ from ted_addin.planning import uncertainty
 from ted_addin.settings import Settings
 
 AHEAD = np.arange(1, 9)
+BAND_YEARS = 25  # bands are fitted further ahead, as they have to hold to 2060
 FIRST_ORIGIN = 7  # an origin has 8 years behind it, and at least 4 ahead
 SMOOTHING = 0.01  # the absolute error is rounded off within this of zero
 RIDGE = 2e-4  # the pull toward the assumed value
@@ -123,7 +124,7 @@ def misses():
         for country, (_, *body) in countries(suite).items():
             first, last = int(body[0][0]), int(body[-1][0])
             for origin in range(first + FIRST_ORIGIN, last - 3):
-                case = Case(suite, country, first, origin, min(last, origin + len(AHEAD)), {})
+                case = Case(suite, country, first, origin, min(last, origin + BAND_YEARS), {})
                 table = read_table(case.rows())
                 model = fit_anchored(table, table.columns[0], Settings())
                 for drivers, unaided in (("typed", 1 - model.explained), ("blank", 1)):

@@ -1,8 +1,8 @@
 """What a series is expected to do before its own history is seen, and how far forecasts miss.
 
 FITTED and ERRORS are what `python benchmarks/forecast_constants.py` prints. It minimises the error of forecasts
-up to 8 years ahead from every origin in 28 countries, and scores the method with each country left out in
-turn. The other constants are our own round choices, some made with the same countries in view.
+from every origin in 28 countries, and scores the method with each country left out in turn. The other
+constants are our own round choices, some made with the same countries in view.
 Rates are yearly changes in logarithms: 0.01 is 1% a year.
 """
 
@@ -70,7 +70,7 @@ class Errors:
     drivers_first_year: float = 0.02  # what projected drivers, or having none, add in quadrature
     drivers_power: float = 1.0
     factor: float = 0.01  # of an emission factor; it grows with the root of the horizon
-    drift: float = 0.004  # of the trend, each year; it matters beyond the 8 years that the rest is fitted on
+    drift: float = 0.004  # of the trend, each year: it adds up in decades for which we have few cases
     correlation: float = 0.5  # between the errors of different modes
 
 
@@ -132,10 +132,10 @@ FITTED: dict[str, dict[str, float]] = {
 }
 PRIORS = {name: replace(prior, **FITTED.get(name, {})) for name, prior in ASSUMED.items()}  # type: ignore[arg-type]
 ERRORS = Errors(
-    first_year=0.0269,
-    power=0.421,
-    noise_power=0.605,
-    drivers_first_year=0.0168,
-    drivers_power=0.807,
+    first_year=0.0279,
+    power=0.369,
+    noise_power=0.55,
+    drivers_first_year=0.0233,
+    drivers_power=0.604,
     factor=0.0167,
 )
