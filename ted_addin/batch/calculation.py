@@ -111,16 +111,11 @@ class Calculation:
                 if self._is_due(formula):
                     self._calculate(formula)
             # What these depend on is known only by its sheet, so they wait until the rest has settled.
-            again = [
-                f for f in (*self.graph.roaming, *self._blocked) if self._is_concerned(f) and self._is_due(f)
-            ]
-            if not again:
+            busy = self._changed_at.keys() | {formula.area.sheet for formula in self.ted_results}
+            roaming = [f for f in self.graph.roaming if not busy.isdisjoint(self.graph.expression(f).roams)]
+            if not (again := list(filter(self._is_due, (*roaming, *self._blocked)))):
                 return
             self.graph.outdate(again)
-
-    def _is_concerned(self, formula: Formula) -> bool:
-        watched = self._changed_at.keys() | {other.area.sheet for other in self.ted_results}
-        return formula in self._calculated_at or not watched.isdisjoint(self.graph.expression(formula).roams)
 
     def _inputs(self, formula: Formula) -> list[Area | str]:
         expression = self.graph.expression(formula)
@@ -163,6 +158,9 @@ class Calculation:
     def _obstacle(self, formula: Formula, expression: Expression) -> str | None:
         if formula in self.graph.circular:
             return "it is part of a circular reference"
+        skips_hidden = not expression.functions.isdisjoint(("SUBTOTAL", "AGGREGATE"))
+        if skips_hidden and any(self._workbook.sheet(area.sheet).hides_rows for area in expression.reads):
+            return "it may depend on hidden rows"
         for name in sorted(expression.functions - VETTED - FUNCTIONS.keys()):
             if name in EXCEL_ONLY or not knows(name):
                 return f"it uses {name}"

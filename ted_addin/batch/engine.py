@@ -4,10 +4,10 @@ Two things differ. Excel compares numbers, and joins them to text, at 15 digits.
 function takes one value, Excel answers for each value, while formualizer silently takes the first.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
-from ted_addin.batch.addresses import LAST_COLUMN, Area, Position
+from ted_addin.batch.addresses import LAST_COLUMN, LAST_ROW, Area, Position
 from ted_addin.batch.expression import Call, Expression, Piece, Spill, lone
 from ted_addin.batch.scratch import BLANK, Scratch, Unsupported, inward, outward
 from ted_addin.batch.values import Block, ExcelError, Value, fitted
@@ -20,6 +20,7 @@ from ted_addin.sheet.call import call
 from ted_addin.sheet.catalog import FUNCTIONS
 
 _HANDED = "\ue000"  # marks the text that stands in for a range on its way to a TED function
+_BY_POSITION = ("INDEX", "ROWS", "COLUMNS", "COUNTBLANK")  # to these the blank end of a column matters
 _AT_15_DIGITS = ("=", "<>", "<", ">", "<=", ">=", "&")  # the operators that bind least
 
 
@@ -48,6 +49,7 @@ class Engine:
         self.scratch = Scratch(workbook, stored)
         self._workbook, self._stored = workbook, stored
         self._position: Position = (1, 1)
+        self._reads: list[Area] = []
         self._held: list[Any] = []  # what the rewritten formula refers to by number
         self.scratch.register("TED.DIGITS", _at_15_digits)
         self.scratch.register("TED.HELD", lambda number: self._held[int(number)])
@@ -56,9 +58,10 @@ class Engine:
 
     def evaluate(self, formula: Formula, expression: Expression) -> Block:
         """A formula's whole result. Raises Unsupported."""
-        self.ted_results, self._held, self._position = [], [], formula.area.corner
-        for sheet in expression.roams:
-            self.scratch.address(Area(sheet, 1, 1, 1, LAST_COLUMN))
+        self.ted_results, self._held = [], []
+        self._position, self._reads = formula.area.corner, expression.reads
+        for area in (*expression.implied, *(Area(sheet, 1, 1, 1, LAST_COLUMN) for sheet in expression.roams)):
+            self.scratch.address(area)
         text = self._text(expression.pieces, formula.array or expression.calls_ted)
         block = self.scratch.evaluate(
             f"@{text}" if expression.area and not formula.array else text, self._position
@@ -69,10 +72,17 @@ class Engine:
         self._held.append(thing)
         return len(self._held) - 1
 
-    def _range(self, piece: Area | Spill) -> Area | str:
-        if isinstance(piece, Area):
-            return piece
-        return self._workbook.filled_from(piece.anchor, self._stored) or ExcelError("#REF!")
+    def _range(self, piece: Area | Spill, array: bool = False) -> Area | str:
+        """As arrays, whole columns and rows all end at the same place, just past the last used cell."""
+        if isinstance(piece, Spill):
+            return self._workbook.filled_from(piece.anchor, self._stored) or ExcelError("#REF!")
+        if array and (piece.bottom == LAST_ROW or piece.right == LAST_COLUMN):
+            sheets = [self._workbook.sheet(area.sheet) for area in (piece, *self._reads)]
+            if piece.bottom == LAST_ROW and piece.top == 1:
+                piece = piece._replace(bottom=min(LAST_ROW, max(sheet.last_row for sheet in sheets) + 2))
+            if piece.right == LAST_COLUMN and piece.left == 1:
+                piece = piece._replace(right=min(LAST_COLUMN, max(sheet.last_column for sheet in sheets) + 2))
+        return piece
 
     def _text(self, pieces: list[Piece], array: bool) -> str:
         cuts = [place for place, piece in enumerate(pieces) if piece in _AT_15_DIGITS]
@@ -92,13 +102,15 @@ class Engine:
         if isinstance(piece, str):
             return piece
         if not isinstance(piece, Call):
-            area = self._range(piece)
+            area = self._range(piece, array)
             return self.scratch.address(area) if isinstance(area, Area) else area
         name, arguments = piece.name, piece.arguments
         if name in ("ROW", "COLUMN") and array and isinstance(only := lone(arguments[0]), Area | Spill):
-            return self._numbers(name, self._range(only))
+            return self._numbers(name, self._range(only, array))
         render = self._handed if name in FUNCTIONS else self._rounded if name in ON_TEXT else self._text
         texts = [render(argument, array or name == "SUMPRODUCT") for argument in arguments]
+        if name in _BY_POSITION and isinstance(lone(arguments[0]), Area):
+            texts[0] = self._text(arguments[0], array=False)
         if array and (arrays := self._arrays(piece, texts)):
             return f"TED.HELD({self._hold(self._each(name, texts, arrays))})"
         text = f"{name}{piece.brackets[0]}{','.join(texts)}{piece.brackets[1]}"
@@ -130,15 +142,11 @@ class Engine:
 
     def _each(self, name: str, texts: list[str], arrays: dict[int, Block]) -> list[list[Any]]:
         """A function's answer for each value of its array arguments. Equal values are asked about once."""
-        answers: dict[tuple[str, ...], Any] = {}
 
+        @lru_cache(maxsize=None, typed=True)
         def answer(*values: Value) -> Any:
-            literals = tuple(map(_literal, values))
-            if literals not in answers:
-                given = dict(enumerate(texts)) | dict(zip(arrays, literals, strict=True))
-                block = self.scratch.evaluate(f"{name}({','.join(given.values())})", self._position)
-                answers[literals] = inward(block[0][0])
-            return answers[literals]
+            given = dict(enumerate(texts)) | dict(zip(arrays, map(_literal, values), strict=True))
+            return inward(self.scratch.evaluate(f"{name}({','.join(given.values())})", self._position)[0][0])
 
         height, width = max(map(len, arrays.values())), max(len(block[0]) for block in arrays.values())
         blocks = [fitted(block, height, width) for block in arrays.values()]

@@ -48,6 +48,7 @@ def lone(pieces: list[Piece]) -> Piece | None:
 class Expression:
     pieces: list[Piece] = field(default_factory=list)
     reads: list[Area] = field(default_factory=list)
+    implied: list[Area] = field(default_factory=list)  # those of `reads` that it does not spell out
     roams: list[str] = field(default_factory=list)  # sheets on which it works out what to read, as OFFSET does
     functions: set[str] = field(default_factory=set)
     obstacle: str | None = None  # why only Excel can calculate it
@@ -96,7 +97,7 @@ class _Resolver:
             sides = (pieces[place - 1 : place], pieces[place + 1 : place + 2])
             ends = [next((p for p in walk(side) if isinstance(p, Area)), None) for side in sides]
             if ends[0] and ends[1]:
-                self.expression.reads.append(ends[0].spanning(ends[1]))
+                self.expression.implied.append(ends[0].spanning(ends[1]))
         return pieces
 
     def call(self, name: str, arguments: list[list[Piece]], brackets: str) -> list[Piece]:
@@ -109,6 +110,10 @@ class _Resolver:
             return ["@", Call("", arguments)]
         if name in _POSITION_ONLY and isinstance(only, Area):
             self.expression.reads.remove(only)  # ROWS(A$1:A5) in A5 is not circular
+        if name in ("SUMIF", "AVERAGEIF") and len(arguments) == 3:
+            tested, summed = lone(arguments[0]), lone(arguments[2])
+            if isinstance(tested, Area) and isinstance(summed, Area):  # Excel gives the two the same shape
+                self.expression.implied.append(summed.resized(*tested.shape))
         if name:
             self.expression.functions.add(name)
             self.named_function(name)
@@ -173,6 +178,7 @@ def resolve(workbook: Workbook, text: str, cell: Area, offset: tuple[int, int] =
     resolver = _Resolver(workbook, cell)
     expression = resolver.expression
     expression.pieces = resolver.resolve(text, *offset)
+    expression.reads += expression.implied
     if "INDIRECT" in expression.functions:
         expression.roams = list(workbook.parts)
     elif "OFFSET" in expression.functions:

@@ -42,9 +42,9 @@ class FileBook:
     def read(self, sheet: str, top: int, left: int, bottom: int, right: int) -> Rows:
         worksheet, calculation = self.sheet(sheet), self.calculation
         area = Area(worksheet.name, top, left, bottom, right)
-        if formulas := worksheet.formulas_in(area):
-            calculation.graph.require(formulas)
-            calculation.run()
+        formulas = worksheet.formulas_in(area)
+        calculation.graph.require(formulas)
+        calculation.run()
         for formula in formulas:
             if formula in calculation.emptied or formula in calculation.followers:
                 raise TedError(f"Only Excel can calculate {formula.cell}. Open and save the workbook there.")

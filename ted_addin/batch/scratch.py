@@ -6,7 +6,7 @@ from typing import Any
 
 import formualizer
 
-from ted_addin.batch.addresses import LAST_ROW, Area, Position, column_letters
+from ted_addin.batch.addresses import Area, Position
 from ted_addin.batch.values import Block, ExcelError, Value
 from ted_addin.batch.workbook import Workbook
 
@@ -100,8 +100,6 @@ class Scratch:
         for column in [column for column in waiting if area.left <= column <= area.right]:
             for row in waiting.pop(column):
                 self._book.set_value(alias, row, column, inward(read((row, column))))
-        if (area.top, area.bottom) == (1, LAST_ROW):
-            return f"{alias}!{column_letters(area.left)}:{column_letters(area.right)}"
         return f"{alias}!{area.address}"
 
     def evaluate(self, text: str, position: Position) -> Block:

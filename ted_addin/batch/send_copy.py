@@ -93,6 +93,8 @@ def turn_into_copy(workbook: Workbook, calculation: Calculation) -> None:
     for element in ted_names:
         _remove_child(workbook, element)
     _unlink_add_in(workbook)
+    for folder in workbook.root.findall("{*}AlternateContent/{*}Choice/{*}absPath"):  # where it was saved
+        _remove_child(workbook, folder.getparent().getparent())
     for owner in ("", workbook.part):
         for link in package.links(owner):
             if link.kind in _MACRO_LINKS:

@@ -39,9 +39,8 @@ VETTED = _ON_RANGES | SINGLE_VALUES.keys()
 
 # These turn numbers into text.
 ON_TEXT = _names("CONCAT CONCATENATE EXACT FIND LEFT LEN MID REPT RIGHT SEARCH SUBSTITUTE TEXTJOIN TRIM")
-# Their result depends on the moment, the machine, hidden rows or other formulas, none of which the copy holds.
-EXCEL_ONLY = _names("""
-    AGGREGATE CELL FORMULATEXT INFO ISFORMULA NOW RAND RANDARRAY RANDBETWEEN SHEET SHEETS SUBTOTAL TODAY""")
+# Their result depends on the moment, the machine or the workbook's make-up, and not on values alone.
+EXCEL_ONLY = _names("CELL FORMULATEXT INFO ISFORMULA NOW RAND RANDARRAY RANDBETWEEN SHEET SHEETS TODAY")
 
 _PLAIN_FORMAT = re.compile(r'"(#,##)?0(\.0+)?%?"')
 

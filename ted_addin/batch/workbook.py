@@ -14,11 +14,9 @@ from ted_addin.batch.package import Element, Package, link_id, namespace
 from ted_addin.batch.spill_mark import spill_mark
 from ted_addin.batch.tables import ExcelTable, read_excel_table
 from ted_addin.batch.values import rich_text
-from ted_addin.batch.worksheet import Worksheet
+from ted_addin.batch.worksheet import MAX_CELLS, Worksheet
 from ted_addin.cells import Cell, Rows
 from ted_addin.errors import TedError
-
-MAX_CELLS = 5_000_000  # in one range that is read
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f(?: [^>]*)?>([^<]+)")
 _ANY_SHEET = re.compile(r"indirect\(|:[^!(),\n:]*!")  # or a span of sheets, such as Jan:Dec!A1

@@ -11,6 +11,9 @@ from ted_addin.batch.addresses import Area, Position, a1, column_number, parse_a
 from ted_addin.batch.package import Element, Package, damaged, namespace
 from ted_addin.batch.tokens import copied
 from ted_addin.batch.values import Block, ExcelError, Value, rich_text, same, spelled, unescaped
+from ted_addin.errors import TedError
+
+MAX_CELLS = 5_000_000  # in one range that is read or filled
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
@@ -46,6 +49,8 @@ class Worksheet:
         self._retyped: set[Position] = set()
         try:
             self._load()
+        except TedError:
+            raise
         except (ValueError, LookupError):
             raise damaged(f"a cell of sheet '{name}' cannot be read") from None
 
@@ -94,6 +99,10 @@ class Worksheet:
             array = kind in ("array", "dataTable")
             if text or array:  # the cells of a volatile spill hold an empty formula
                 area = self._area(element.get("ref", area.address)) if array else area
+                if area.size > MAX_CELLS:
+                    raise TedError(
+                        f"The array formula in {area} fills more than {MAX_CELLS:,} cells. Shrink it."
+                    )
                 formula = Formula(element, text or "", offset, area, area, array, array and "cm" in cell.attrib)
                 self.formulas.update(dict.fromkeys(area.positions(), formula))
 
@@ -108,6 +117,10 @@ class Worksheet:
     @cached_property
     def merged(self) -> list[Area]:
         return [self._area(merge.get("ref")) for merge in self._root.iterfind("{*}mergeCells/{*}mergeCell")]
+
+    @cached_property
+    def hides_rows(self) -> bool:
+        return any(row.get("hidden") in ("1", "true") for row in self._rows.values())
 
     def style(self, position: Position) -> str | None:
         cell = self._cells.get(position)
