@@ -109,7 +109,7 @@ def scenarios_sheet(page: Page, scenarios: Rows | None) -> None:
 
 def settings_sheet(page: Page, given: Rows | None) -> None:
     typed = {cells.fold(cells.text(row[0])): row for row in given or [] if not cells.is_blank(row[0])}
-    page.columns(0, (17, TEXT), (16, WORDS), (12, WORDS), (74, WRAPPED), (52, WRAPPED | NOTE))
+    page.columns(0, (17, TEXT), (16, WORDS), (14, WORDS), (80, WRAPPED), (52, WRAPPED | NOTE))
     page.title("Settings", "Change the yellow cells. A blank value means the default.")
     page.sheet.set_row(3, 24)
     page.put(3, 0, [["Setting", "Value", "Unit", "What it does", "Source"]], HEADER | TEXT)

@@ -1,7 +1,7 @@
 """The sheets of TED formulas, which follow the inputs."""
 
 from ted_addin.book import layout
-from ted_addin.book.results import PROJECTIONS
+from ted_addin.book.results import HEADLINE_YEAR, PROJECTIONS
 from ted_addin.cells import Rows
 from ted_addin.data.table import MODES, STANDARD_UNITS
 from ted_addin.excel import charts
@@ -29,6 +29,7 @@ _ALL_YEARS = 360
 _PROJECTED_YEARS = 80  # that a chart has room for
 _MODES = len(MODES) + 1  # and what a Total column holds beyond them
 _TABLE_ROW = 22
+_OFFERED_SCENARIOS = 30  # in the drop-down on Questions
 _TARGET = "-20% vs Baseline"
 
 
@@ -61,7 +62,7 @@ def _history_tables(details: Page, quantity: str, left: int, observed: int) -> t
     subject = "Energy" if quantity == "energy" else "Tailpipe CO2"
     areas = []
     for width, extra, heading in ((_MODES, "by=mode", "by mode"), (3, "interval=80", "with its 80% range")):
-        details.columns(left, (8, WHOLE), *[(13, FINE)] * width, (3, TEXT))
+        details.columns(left, (8, WHOLE), *[(15, FINE)] * width, (3, TEXT))
         details.put(3, left, [[f"{subject} {heading}"]], HEADING)
         formula = _call(PROJECTIONS[quantity], f"{layout.DATA},,,", f"{options}; {extra}")
         _spill(details, (4, left, 4 + _ALL_YEARS, left + width), formula)
@@ -72,8 +73,8 @@ def _history_tables(details: Page, quantity: str, left: int, observed: int) -> t
 
 def projection_sheet(
     page: Page, details: Page, blocks: Blocks, quantity: str, unit: str, observed: int
-) -> Area:
-    """The Energy or CO2 sheet, and its two tables on Details. Gives the scenario chart's block."""
+) -> None:
+    """The Energy or CO2 sheet, and its two tables on Details."""
     shown = len(charts.LINES)
     page.columns(0, (9, WHOLE))
     page.sheet.set_column(1, MAX_SCENARIOS + 2, 17, page.format(NUMBER))
@@ -90,17 +91,16 @@ def projection_sheet(
     page.formula(_TABLE_ROW - 1, 0, f'="{page.name} by scenario"{bracket}', HEADING)
     model = "anchored model" if quantity == "energy" else "tailpipe, factor model"
     scenarios = (_TABLE_ROW, 0, _TABLE_ROW + _PROJECTED_YEARS, shown)
-    x, made = 0, []
+    x = 0
     for source, area, title, lines, width, margin in (
         (page, scenarios, f"{page.name} by scenario", charts.LINES, 560, 150),
         (details, modes, f"Baseline by mode, {model}", charts.LINES[:_MODES], 420, 55),
         (details, band, f"Baseline, 80% range, {model}", charts.BAND, 420, 70),
     ):
-        made.append(blocks.add(source, area, f'="{title}"{bracket}', "Baseline " if source is details else ""))
-        chart = blocks.chart(made[-1], lines, width, margin, title)
+        block = blocks.add(source, area, f'="{title}"{bracket}', "Baseline " if source is details else "")
+        chart = blocks.chart(block, lines, width, margin, title)
         page.sheet.insert_chart(3, 0, chart, {"x_offset": x, "object_position": 3, "description": title})
         x += width + 8
-    return made[0]
 
 
 def details_sheet(page: Page) -> None:
@@ -128,52 +128,47 @@ def drivers_sheet(page: Page, names_width: int) -> None:
     page.sheet.freeze_panes(4, 2)
 
 
-def questions_sheet(page: Page, blocks: Blocks, block: Area, quantity: str) -> None:
-    """Blank inputs follow the scenario chart's block, so the sheet survives any change of scenarios."""
-    page.title(
-        "Questions",
-        "Live, with the default models: what drives a scenario, what a target needs, what matters most.",
-    )
-    explain = [(11, TEXT), (44, TEXT), (22, NUMBER), (3, TEXT)]
-    target = [
-        (50, TEXT),
-        (6, WHOLE),
-        *[(14, NUMBER | {"num_format": "0.0%"})] * 2,
-        (11, NUMBER),
-        (46, WORDS),
-        (3, TEXT),
-    ]
-    page.columns(0, *explain, *target, (44, TEXT), *[(10, NUMBER)] * 4, (28, WORDS))
-    _, left, _, right = block
-    names, ends = (blocks.page.reference(row, left + 1, row, right) for row in (blocks.NAMES, blocks.ENDS))
-    last_year = blocks.page.reference(blocks.ENDS, left, blocks.ENDS, left)
+def _question_cells(page: Page, source: Page, quantity: str) -> None:
+    """Blank cells follow the table on `source`, so the sheet survives any change of scenarios."""
+    top, bottom, right = _TABLE_ROW, _TABLE_ROW + _ALL_YEARS, _OFFERED_SCENARIOS
+    names, years = source.reference(top, 1, top, right), source.reference(top + 1, 0, bottom, 0)
+    last = f"INDEX({source.reference(top + 1, 1, bottom, right)},COUNT({years}),0)"
+    lowest = f'IFERROR(INDEX({names},MATCH(MIN({last}),{last},0)),"Baseline")'
     asked = (
-        (
-            "Scenario",
-            None,
-            f'IFERROR(INDEX({names},MATCH(MIN({ends}),{ends},0)),"Baseline")',
-            "Blank: the lowest.",
-        ),
-        ("Year", None, f"IFERROR({last_year},2035)", "Blank: the last projected year."),
+        ("Scenario", None, lowest, "Blank: the lowest."),
+        ("Year", None, f"IF(COUNT({years}),MAX({years}),{HEADLINE_YEAR})", "Blank: the last projected year."),
         ("Quantity", quantity, f'"{quantity}"', "co2 or energy."),
         ("Target", _TARGET, f'"{_TARGET}"', "An amount, or text such as -20% vs 2019."),
     )
     for row, (label, value, otherwise, hint) in enumerate(asked, 3):
+        typed = page.reference(row, 1, row, 1)
+        page.workbook.define_name(f"Asked_{label}", f'=IF({typed}="",{otherwise},{typed})')
         page.put(row, 0, [[label]], TEXT)
         page.put(row, 1, [[value]], WORDS | INPUT | ({"num_format": "@"} if label == "Target" else {}))
-        page.formula(row, 2, f'=IF(B{row + 1}="",{otherwise},B{row + 1})', NOTE | WORDS | {"shrink": True})
+        page.formula(row, 2, f"=Asked_{label}", NOTE | WORDS | {"shrink": True})
         page.put(row, 4, [[hint]], NOTE)
     page.sheet.data_validation(3, 1, 3, 1, {"validate": "list", "source": f"={names}", "show_error": False})
+    page.sheet.data_validation(5, 1, 5, 1, {"validate": "list", "source": ["co2", "energy"]})
+
+
+def questions_sheet(page: Page, source: Page, quantity: str) -> None:
+    page.title(
+        "Questions", "Live, with the default models: causes, what a target needs, and what matters most."
+    )
+    percent = NUMBER | {"num_format": "0.0%"}
+    page.columns(0, (11, TEXT), (44, TEXT), (22, NUMBER), (3, TEXT))
+    page.columns(4, (50, TEXT), (6, WHOLE), (14, percent), (14, percent), (11, NUMBER), (46, WORDS), (3, TEXT))
+    page.columns(11, (44, TEXT), *[(12, NUMBER)] * 4, (28, WORDS))
     page.sheet.set_print_scale(60)
     page.sheet.set_v_pagebreaks([11])
-    page.sheet.data_validation(5, 1, 5, 1, {"validate": "list", "source": ["co2", "energy"]})
-    for function, column, width, heading, more in (
-        ("TED_EXPLAIN", 0, 3, "Where the change comes from", ""),
-        ("TED_TARGET", 4, 6, "The Value with which each measure alone would meet the target", ",$C$7"),
-        ("TED_SENSITIVITY", 11, 6, "What matters most", ""),
+    _question_cells(page, source, quantity)
+    options = f'{layout.SETTINGS},"{_DEFAULT_MODELS}; quantity="&Asked_Quantity'
+    for function, left, right, heading, more in (
+        ("TED_EXPLAIN", 0, 2, "Where the change comes from", ""),
+        ("TED_TARGET", 4, 9, "The Value with which each measure alone would meet the target", ",Asked_Target"),
+        ("TED_SENSITIVITY", 11, 16, "What matters most", ""),
     ):
-        page.put(8, column, [[heading]], HEADING)
-        formula = (
-            f'={function}({_TABLES},$C$4,$C$5{more},{layout.SETTINGS},"{_DEFAULT_MODELS}; quantity="&$C$6)'
+        page.put(8, left, [[heading]], HEADING)
+        _spill(
+            page, (9, left, 500, right), f"={function}({_TABLES},Asked_Scenario,Asked_Year{more},{options})", 20
         )
-        _spill(page, (9, column, 500, column + width - 1), formula, 20)

@@ -94,7 +94,7 @@ class Page:
         is_amount = "." in style.get("num_format", "")
         return WRAPPED | {"align": "right"} if is_amount else style | WRAPPED
 
-    def table(self, area: Area, header_height: float = 20) -> None:
+    def table(self, area: Area, header_height: float = 20, rounded: bool = True) -> None:
         """Dress a table of changing size. A message in its first cell runs on across the header row."""
         top, left, bottom, right = area
         self.sheet.set_row(top, header_height)
@@ -104,6 +104,9 @@ class Page:
         second = xl_rowcol_to_cell(top, left + 1, col_abs=True)
         self.when((top, left, top, left), f'LEFT({{cell}},{len(PREFIX)})="{PREFIX}"', ALERT)
         self.when((top, left, top, right), f'AND({{cell}}<>"",{second}<>"")', HEADER)
+        if rounded:  # in a small unit, such as toe, an amount with decimals would show as ####
+            for size, shown in (("1E+8", "0.000E+00"), ("1E+5", "#,##0")):
+                self.when((top + 1, left, bottom, right), f"ABS(N({{cell}}))>={size}", {"num_format": shown})
         header = xl_rowcol_to_cell(top, left, row_abs=True)
         rule = {"bottom": 1, "bottom_color": RULE}
         self.when((top + 1, left, bottom, right), f'AND({{first}}<>"",{header}<>"")', rule)

@@ -95,7 +95,7 @@ def _line(page: Page, name: str, row: int, column: int) -> None:
 
 def _values(page: Page, name: str, area: Area, heading: str, header_height: float = 20) -> None:
     page.put(area[0] - 1, area[1], [[heading]], HEADING)
-    page.table(area, header_height)
+    page.table(area, header_height, rounded=name != layout.COEFFICIENTS)
     page.define(name, *area)
 
 

@@ -49,11 +49,14 @@ def _laid_out(macros: bool, data: Rows, scenarios: Rows | None, settings: Rows |
         blocks = Blocks(pages["Workings"])
         for quantity, name in TITLES.items():
             if quantity in available:
-                shared = pages[name], pages["Details"], blocks, quantity
-                asked = live_sheets.projection_sheet(*shared, available[quantity], table.observed), quantity
+                unit = available[quantity]
+                live_sheets.projection_sheet(
+                    pages[name], pages["Details"], blocks, quantity, unit, table.observed
+                )
             else:
                 live_sheets.unsupported_sheet(pages[name], quantity)
-        live_sheets.questions_sheet(pages["Questions"], blocks, *asked)
+        asked = "co2" if "co2" in available else "energy"
+        live_sheets.questions_sheet(pages["Questions"], pages[TITLES[asked]], asked)
         live_sheets.details_sheet(pages["Details"])
         live_sheets.checks_sheet(pages["Checks"])
         live_sheets.drivers_sheet(pages["Drivers"], names_width)

@@ -7,7 +7,7 @@
           <button id="refit" label="Refit" size="large" imageMso="RefreshAll" onAction="TedRibbon"
             supertip="Fit the models chosen in Settings, and show the old against the new headline results."/>
           <button id="compare" label="Compare models" size="large" imageMso="ChartInsert" onAction="TedRibbon"
-            supertip="Score every form, optimizer and learner on the Metrics sheet. This can take a minute."/>
+            supertip="Score every form, optimizer and learner on the Metrics sheet. Excel waits meanwhile."/>
         </group>
         <group id="ted_data" label="Data">
           <button id="check_data" label="Check data" size="large" imageMso="DataValidation" onAction="TedRibbon"
