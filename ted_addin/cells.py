@@ -99,6 +99,8 @@ def ambiguous(what: str, typed: str, point: float, comma: float) -> TedError:
 
 def number(what: str, cell: Cell) -> float:
     """One typed number, such as 0.05, '5%', '%5' or '2,5'. `what` names it in the error."""
+    if type(cell) is float and abs(cell) < 1e9:  # so neither infinite nor an error's number
+        return cell
     refuse_error(what, cell)
     typed = text(cell)
     digits = typed.replace("%", "", 1).strip()

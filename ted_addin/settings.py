@@ -103,7 +103,9 @@ class Settings:
     optimizer: str = _option("exact", OPTIMIZERS, "What fits the energy paper's forms.")
     co2_model: str = _option("factor", CO2_MODELS, "CO2 model, if the formula names none.")
     target: str | None = _option(None, _text, "Column that TED_FIT explains. Blank: total energy.")
-    drivers: tuple[str, ...] = _option((), _names, "Columns that a model may use, separated by commas.")
+    drivers: tuple[str, ...] = _option(
+        (), _names, "Columns that a model uses, with commas between. For anchored, plain ones add to the usual."
+    )
     seed: int = _option(0, _between(0, 2**32 - 1, True), "Start of the random numbers.")
     population: int | None = _option(None, _between(4, 2000, True), "Herd size. Blank: WO 100, WSO 30.")
     iterations: int = _option(2000, _between(1, 50_000, True), "Iterations of WO and WSO.")

@@ -15,7 +15,7 @@ def _shown(cell: Cell) -> str:
 
 def print_table(rows: Rows) -> None:
     if not sys.stdout.isatty():
-        sys.stdout.write(csv_text(rows).replace("\r\n", "\n"))
+        sys.stdout.write(csv_text(rows))
         return
     from tabulate import tabulate
 

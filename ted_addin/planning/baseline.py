@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,6 @@ class Baseline:
     quantity: str
     settings: Settings
     paths: Paths
-    responses: Mapping[str, Mapping[str, float]]
     accounts: tuple[Account, ...]
     rest: float
     rest_of: str
@@ -44,6 +44,10 @@ class Baseline:
     def years(self) -> Floats:
         """The base year, then the projected ones."""
         return self.paths.years[self.table.observed - 1 :].astype(float)
+
+    @cached_property
+    def responses(self) -> Mapping[str, Mapping[str, float]]:
+        return responses(self.table, self.settings)
 
     @property
     def has_unit(self) -> bool:
@@ -112,11 +116,17 @@ def _matched_to_total(table: Table, accounts: list[Account], settings: Settings)
 
 
 def build_baseline(
-    table: Table, quantity: str, to_year: int, settings: Settings, frozen: Sequence[Anchored] = ()
+    table: Table,
+    quantity: str,
+    to_year: int,
+    settings: Settings,
+    frozen: Sequence[Anchored] = (),
+    every_driver: bool = False,
 ) -> Baseline:
     """Fit each mode, unless a `frozen` model is given for it, and project the drivers.
 
-    Paths run at least to the table's last row, so that `to_year` cannot change an earlier year.
+    Paths run at least to the table's last row, so that `to_year` cannot change an earlier year. Plain
+    drivers that no mode uses are projected only for `every_driver`.
     """
     if to_year <= table.base_year:
         raise TedError(f"The year {to_year} is not after the base year, {table.base_year}. Type a later one.")
@@ -143,13 +153,15 @@ def build_baseline(
             modes = np.sum([table.history(c) * c.required_scale() for c in columns], axis=0)
             rest = _beyond(table.total("energy").values[: table.observed], modes)
 
+    used = {header for account in accounts for header in account.model.elasticities}
     drivers = [
-        c for c in table.columns if c.quantity not in (*LABELS, "electricity") and np.isfinite(c.values).any()
+        c
+        for c in table.columns
+        if c.quantity not in (*LABELS, "electricity") and np.isfinite(c.values).any()
+        if every_driver or c.quantity != "driver" or c.header in used
     ]
     paths = project_drivers(table, max(to_year, int(table.years[-1])), settings, drivers)
-    return Baseline(
-        table, quantity, settings, paths, responses(table, settings), tuple(accounts), rest, rest_of
-    )
+    return Baseline(table, quantity, settings, paths, tuple(accounts), rest, rest_of)
 
 
 def modelled_energy(table: Table, account: Account, paths: Paths) -> Floats:

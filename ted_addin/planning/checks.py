@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ted_addin.data.checks import Finding
+from ted_addin.data.headers import GENERAL
 from ted_addin.data.table import LABELS, Table
 from ted_addin.planning.accounting import Ledger
 from ted_addin.planning.baseline import default_to_year
@@ -14,8 +15,15 @@ from ted_addin.planning.scenarios import SEGMENTS, Measure, Scenario
 from ted_addin.settings import Settings
 
 
-def _measure_doubts(measure: Measure, ledger: Ledger, base_year: int) -> Iterator[str]:
+def _measure_doubts(measure: Measure, ledger: Ledger, table: Table) -> Iterator[str]:
     network, (end, _, value, _) = ledger.network, measure.milestones[-1]
+    base_year = table.base_year
+    typed = [c.header for c in network.columns.values() if np.isfinite(c.values[table.observed :]).any()]
+    if measure.lever == "growth" and typed and table.named(str(measure.mode)).quantity in GENERAL:
+        yield (
+            f"Future traffic is typed in Data, as in '{typed[0]}', so it does not follow this growth and the "
+            "effect is small. Clear those cells to let it follow."
+        )
     if end <= base_year and measure.lever != "share":
         yield f"It ends in {end}, so Data already holds its effect and it changes nothing."
     if measure.lever not in ("share", "shift"):
@@ -44,7 +52,7 @@ def check_scenarios(table: Table, scenarios: Sequence[Scenario], settings: Setti
     quantity = quantity if table.parts("energy") else "co2"
     projection = prepare(table, quantity, "factor", to_year, settings, scenarios).run(scenarios)
     for measure in measures:
-        for doubt in _measure_doubts(measure, projection.ledger, table.base_year):
+        for doubt in _measure_doubts(measure, projection.ledger, table):
             where = f"Scenarios row {measure.milestones[-1].row} ({measure.label})"
             yield Finding("warning", "Scenarios", measure.milestones[-1].end, f"{where}: {doubt}")
     totals = projection.total()

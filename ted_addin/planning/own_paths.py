@@ -122,7 +122,7 @@ def scenario_drivers(
         moved.add(income.header)
     for column in columns.values():
         if column not in (people, gdp, income):
-            causes = baseline.responses.get(column.header, {})
+            causes = baseline.responses.get(column.header, {}) if moved else {}
             changes = [change(columns[cause]) ** power for cause, power in causes.items() if cause in moved]
             move(column, _follow(table, column, np.prod(changes, axis=0)) if changes else None)
     return drivers

@@ -125,10 +125,9 @@ def _reported(baseline: Baseline, asked: str | None, with_rest: bool) -> tuple[s
 
 
 def _refuse_idle_growth(baseline: Baseline, scenarios: Sequence[Scenario]) -> None:
-    named = {baseline.table.named(name).header for name in baseline.settings.drivers}
-    plain = {c.header for c in baseline.table.columns if c.quantity == "driver"} - named
-    for measure in (m for s in scenarios for m in s.measures if m.lever == "growth" and m.mode in plain):
-        raise measure.refusal("the model does not use this column. Name it in option drivers.")
+    for measure in (m for scenario in scenarios for m in scenario.measures if m.lever == "growth"):
+        if measure.mode not in baseline.paths.values:
+            raise measure.refusal("the model does not use this column. Name it in option drivers.")
 
 
 def prepare(
@@ -144,7 +143,8 @@ def prepare(
     if not asked and settings.target and (target := table.named(settings.target)).quantity == quantity:
         asked = target.mode
     frozen = () if isinstance(model, str | FormModel) else model
-    baseline = build_baseline(table, quantity, to_year, settings, frozen)
+    of_a_paper = isinstance(model, FormModel) or model in FORMS + LEARNERS
+    baseline = build_baseline(table, quantity, to_year, settings, frozen, every_driver=of_a_paper)
     papers: dict[str, tuple[float, PaperModel]] = {}
     if isinstance(model, FormModel):
         if settings.by == "mode":

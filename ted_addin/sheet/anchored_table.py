@@ -13,8 +13,7 @@ from ted_addin.errors import TedError
 from ted_addin.models.anchored import FEWEST_YEARS, Anchored, fit_anchored, hindcasts
 from ted_addin.models.metrics import mape, metrics
 from ted_addin.settings import Settings
-from ted_addin.sheet.form_table import _column as saved_column
-from ted_addin.sheet.model_table import ModelTable
+from ted_addin.sheet.model_table import ModelTable, saved_column
 
 _EQUATION = (
     "n years after the anchor: anchor value × product of (driver / driver in anchor year) ^ elasticity"

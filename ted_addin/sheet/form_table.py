@@ -5,9 +5,9 @@ from itertools import combinations, groupby
 
 from ted_addin import cells
 from ted_addin.cells import Cell, Rows
-from ted_addin.data.headers import parse_header, split_header
+from ted_addin.data.headers import parse_header
 from ted_addin.data.table import Column, Table
-from ted_addin.data.units import basis, scale_of
+from ted_addin.data.units import scale_of
 from ted_addin.errors import TedError, unknown
 from ted_addin.models.forms import FormModel
 from ted_addin.models.forms_equation import Equation, Term
@@ -15,7 +15,7 @@ from ted_addin.models.forms_sample import CURVED, Group, Sample, sample_for, ter
 from ted_addin.models.forms_solve import Solution, search_for, solve
 from ted_addin.models.metrics import metrics
 from ted_addin.settings import FORMS, Settings
-from ted_addin.sheet.model_table import ModelTable
+from ted_addin.sheet.model_table import ModelTable, saved_column
 
 _EQUATIONS = {
     "linear": "constant + sum of (coefficient × driver)",
@@ -90,36 +90,11 @@ def form_rows(table: Table, target: Column, form: str, optimizer: str, settings:
     return _summary(sample, solution, optimizer, settings).rows()
 
 
-def _column(header: str, table: Table) -> tuple[Column, float]:
-    """The column that a saved header means, and what turns its values into the saved unit."""
-    if same := [c for c in table.columns if cells.text(c.header) == header]:
-        return same[0], 1.0
-    mode, quantity, unit = parse_header(header)
-    if quantity == "driver":
-        name = cells.fold(split_header(header)[0])
-        column = next((c for c in table.columns if cells.fold(split_header(c.header)[0]) == name), None)
-    else:
-        column = table.find(quantity, mode)
-    if column is None:
-        raise TedError(f"The model table needs the column '{header}', which Data lacks. Add it, or fit again.")
-    if column.unit == unit:
-        return column, 1.0
-    scale = scale_of(quantity, unit)
-    # Prices of another year or currency do not convert, and a plain driver's unit may mean anything.
-    unlike = quantity == "driver" or (quantity.startswith("gdp") and basis(unit) != basis(column.unit))
-    if unlike or scale is None or column.scale is None:
-        raise TedError(
-            f"The model table was fitted to '{header}', but Data now has '{column.header}'. "
-            "Put the column back in its old unit, or fit again."
-        )
-    return column, column.scale / scale
-
-
 def _target(saved: ModelTable, table: Table) -> tuple[str, str, float | None]:
     """The target's present header, and the unit and scale of the equation's result."""
     header, unit = cells.text(saved.stated("target")), cells.text(saved.stated("unit"))
     if unit == _NO_UNIT:  # then its column must still have none
-        return _column(header, table)[0].header, "", None
+        return saved_column(header, table)[0].header, "", None
     mode, quantity, _ = parse_header(header)
     column = table.find(quantity, mode) if quantity != "driver" else None
     return column.header if column else header, unit, scale_of(quantity, unit)
@@ -137,7 +112,7 @@ def restore_form(saved: ModelTable, table: Table) -> FormModel:
     headers = [name.removeprefix(_RANGE) for name in saved.model if name.startswith(_RANGE)]
     if not headers:
         raise TedError("The model table has no 'range of' rows. Select the whole table that TED_FIT gave.")
-    columns = {header: _column(header, table) for header in headers}
+    columns = {header: saved_column(header, table) for header in headers}
     groups = term_groups(form, [replace(column, header=header) for header, (column, _) in columns.items()])
     if form == "semi-quadratic":  # a saved root holds even if its columns are now read as of different modes
         pairs = (pair for pair in combinations(headers, 2) if _weight_name(form, pair) in saved.coefficient)

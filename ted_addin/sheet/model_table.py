@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from ted_addin import cells
 from ted_addin.cells import Cell, Rows
+from ted_addin.data.headers import parse_header, split_header
+from ted_addin.data.table import Column, Table
+from ted_addin.data.units import basis, scale_of
 from ted_addin.errors import TedError
 
 FORMAT_VERSION = 1
@@ -49,3 +52,28 @@ def read_model_table(rows: Rows) -> ModelTable:
     if cells.number("The model table's format version", table.stated("format version")) > FORMAT_VERSION:
         raise TedError("The model table comes from a newer TED Model. Upgrade, or fit the model again.")
     return table
+
+
+def saved_column(header: str, table: Table) -> tuple[Column, float]:
+    """The column that a saved header means, and what turns its values into the saved unit."""
+    if same := [c for c in table.columns if cells.text(c.header) == header]:
+        return same[0], 1.0
+    mode, quantity, unit = parse_header(header)
+    if quantity == "driver":
+        name = cells.fold(split_header(header)[0])
+        column = next((c for c in table.columns if cells.fold(split_header(c.header)[0]) == name), None)
+    else:
+        column = table.find(quantity, mode)
+    if column is None:
+        raise TedError(f"The model table needs the column '{header}', which Data lacks. Add it, or fit again.")
+    if column.unit == unit:
+        return column, 1.0
+    scale = scale_of(quantity, unit)
+    # Prices of another year or currency do not convert, and a plain driver's unit may mean anything.
+    unlike = quantity == "driver" or (quantity.startswith("gdp") and basis(unit) != basis(column.unit))
+    if unlike or scale is None or column.scale is None:
+        raise TedError(
+            f"The model table was fitted to '{header}', but Data now has '{column.header}'. "
+            "Put the column back in its old unit, or fit again."
+        )
+    return column, column.scale / scale

@@ -85,6 +85,7 @@ def test_sensitivities_come_widest_first_and_match_a_rerun(history):
     [
         ("A,share,rail,,passenger,2.25%", "warning", "below Baseline's"),
         ("A,efficiency,,,,10%,2010,2020", "warning", "already holds"),
+        ("A,growth,GDP,,,6%", "warning", "does not follow"),
         ("A,shift,road,air,,5%", "error", "Air energy"),
     ],
 )
