@@ -211,11 +211,13 @@ class Calculation:
                 raise Unsupported(obstacle)
             if stored is not None and (self._workbook.calculated or not vetted):
                 if not self._reproduces(formula, expression, stored):
-                    if vetted and not outdated:
+                    if not outdated and (vetted or not self._workbook.calculated):
                         self.unsure[formula] = "its stored value, which was used, may be out of date"
                     raise Unsupported(_UNCONFIRMED)
                 if not outdated:
                     return
+                if not vetted and type(stored[0][0]) is ExcelError:  # any function passes an error on
+                    raise Unsupported(_UNCONFIRMED)
             elif not vetted or self._was_emptied(formula):
                 raise Unsupported(_UNCONFIRMED)
             self._store(formula, expression, self._engine.evaluate(formula, expression))

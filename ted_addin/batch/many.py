@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
+from ted_addin.batch.outcome import Outcome
 from ted_addin.batch.outputs import choose_outputs
-from ted_addin.batch.run import Outcome, refresh
 from ted_addin.batch.saving import check_writable, write_atomically
 from ted_addin.batch.workers import spread
 from ted_addin.cells import Cell, Rows
@@ -82,10 +83,12 @@ class _Job:
         write_atomically(self.output, outcome.content)
 
 
-def _attempt(work: Callable[[bytes], Outcome], source: bytes | str) -> Outcome | str:
+def _attempt(source: bytes | str, **options: Any) -> Outcome | str:
     """The outcome, or the message that stands in its place."""
+    from ted_addin.batch.run import refresh
+
     try:
-        return work(source) if isinstance(source, bytes) else source
+        return refresh(source, **options) if isinstance(source, bytes) else source
     except TedError as error:
         return str(error)
     except Exception as error:  # noqa: BLE001 (one bad file must stop no other)
@@ -124,12 +127,12 @@ def run_files(
             output.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise TedError(f"The folder {output} cannot be made: {error.strerror}.") from None
-    work = partial(refresh, edits=edits, compare=compare, values=values)
+    work = partial(_attempt, edits=edits, compare=compare, values=values)
     results = {}
     with _progress(len(todo)) as (count, name_step):
         if len(todo) == 1 and not scheduler:
             work = partial(work, progress=name_step)
-        for index, outcome in spread(partial(_attempt, work), [job.load for job in todo], jobs, scheduler):
+        for index, outcome in spread(work, [job.load for job in todo], jobs, scheduler):
             stopped = "The process that calculated this workbook was stopped. It may have run out of memory."
             results[index] = todo[index].finish(outcome or stopped)
             count()

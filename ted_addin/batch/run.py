@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from ted_addin.batch.caches import refresh_caches
 from ted_addin.batch.calculation import Calculation
 from ted_addin.batch.edits import apply_edit
 from ted_addin.batch.file_book import FileBook
+from ted_addin.batch.outcome import Outcome
 from ted_addin.batch.send_copy import turn_into_copy
 from ted_addin.batch.worksheet import Formula
 from ted_addin.book import actions
@@ -16,15 +16,6 @@ from ted_addin.cells import Rows
 from ted_addin.errors import TedError
 
 _PROJECTIONS = ("TED_PROJECT", "CO2_PREDICT")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    content: bytes
-    headline: Rows  # a small table with a header row, or no rows at all
-    failures: list[str]
-    notes: list[str]
-    suffix: str  # the only one under which Excel opens this content
 
 
 def _silent(message: str) -> None:

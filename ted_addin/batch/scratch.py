@@ -1,7 +1,9 @@
 """A formualizer workbook that holds only values, copied a column at a time as formulas ask for them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import formualizer
@@ -76,7 +78,7 @@ class Scratch:
         self._workbook, self._stored = workbook, stored
         self._book = _new_book("1904" if workbook.epoch.year == 1904 else "1900")
         self._aliases: dict[str, str] = {}
-        self._waiting: dict[str, dict[int, list[int]]] = {}  # by sheet, the rows of each column not yet copied
+        self._waiting: dict[str, dict[int, set[int]]] = {}  # by sheet, the rows of each column not yet copied
         self._kept: list[Any] = []
         self.register("TED.KEEP", self._kept.append)
 
@@ -84,23 +86,31 @@ class Scratch:
         self._book.register_function(name, callback, deterministic=False)
 
     def update(self, sheet: str, position: Position, value: Value) -> None:
-        if sheet in self._aliases:
+        if position[1] in self._waiting.get(sheet, ()):
+            self._waiting[sheet][position[1]].add(position[0])
+        elif sheet in self._aliases:
             self._book.set_value(self._aliases[sheet], *position, inward(value))
 
     def address(self, area: Area) -> str:
-        sheet = self._workbook.sheet(area.sheet)
         if area.sheet not in self._aliases:
             self._aliases[area.sheet] = f"Sheet_{len(self._aliases)}"
             self._book.add_sheet(self._aliases[area.sheet])
-            self._waiting[area.sheet] = {}
-            for row, column in sorted({*sheet.values, *sheet.before}):
-                self._waiting[area.sheet].setdefault(column, []).append(row)
-        alias, waiting = self._aliases[area.sheet], self._waiting[area.sheet]
+            waiting = self._waiting[area.sheet] = defaultdict(set)
+            sheet = self._workbook.sheet(area.sheet)
+            for row, column in (*sheet.values, *sheet.before, *sheet.formulas):
+                waiting[column].add(row)
+        for column in [column for column in self._waiting[area.sheet] if area.left <= column <= area.right]:
+            self._copy_column(area.sheet, column)
+        return f"{self._aliases[area.sheet]}!{area.address}"
+
+    def _copy_column(self, name: str, column: int) -> None:
+        sheet = self._workbook.sheet(name)
         read = sheet.stored if self._stored else sheet.values.get
-        for column in [column for column in waiting if area.left <= column <= area.right]:
-            for row in waiting.pop(column):
-                self._book.set_value(alias, row, column, inward(read((row, column))))
-        return f"{alias}!{area.address}"
+        rows = sorted(self._waiting[name].pop(column))
+        for _, run in groupby(enumerate(rows), key=lambda pair: pair[1] - pair[0]):  # rows without a gap
+            adjacent = [row for _, row in run]
+            values = [[inward(read((row, column)))] for row in adjacent]
+            self._book.set_values_batch(self._aliases[name], adjacent[0], column, values)
 
     def evaluate(self, text: str, position: Position) -> Block:
         """A formula's whole result. Its position is what ROW() and @ depend on."""

@@ -16,6 +16,8 @@ _OUR_FILE = re.compile(r"(?:^|[/\\])(TED\.xlam)$", re.IGNORECASE)
 
 def _without_spills(workbook: Workbook, text: str, sheet: str) -> str:
     """A formula with each `D1#` turned into the range that it means now."""
+    if "#" not in text and "ANCHORARRAY" not in text:
+        return text
     kept: list[str] = []
     for kind, token in tokens(text):
         kept.append(token)
@@ -29,16 +31,12 @@ def _without_spills(workbook: Workbook, text: str, sheet: str) -> str:
     return "".join(kept)
 
 
-def _may_spill(text: str | None) -> bool:
-    return bool(text) and ("#" in str(text) or "ANCHORARRAY" in str(text).upper())
-
-
 def _fix_spill_references(workbook: Workbook, calculation: Calculation) -> None:
     for name in workbook.sheets_mentioning(["anchorarray", "#"]):
         sheet = workbook.sheet(name)
         for formula in calculation.graph.formulas_on(name):
-            if _may_spill(formula.text) and _without_spills(workbook, formula.text, name) != formula.text:
-                element = sheet.edit(formula)
+            if _without_spills(workbook, formula.text, name) != formula.text:
+                element = sheet.edit(formula)  # this gives a shared formula its own text
                 element.text = _without_spills(workbook, formula.text, name)
     rules: list[tuple[str, str, Element]] = [(workbook.part, s, e) for (s, _), e in workbook.names.items()]
     for name, part in workbook.parts.items():
@@ -46,10 +44,7 @@ def _fix_spill_references(workbook: Workbook, calculation: Calculation) -> None:
             found = workbook.package.tree(part).iter("{*}formula", "{*}formula1", "{*}formula2", "{*}f")
             rules += [(part, name, element) for element in found if not element.getparent().tag.endswith("}c")]
     for part, scope, element in rules:
-        if (
-            _may_spill(element.text)
-            and (fixed := _without_spills(workbook, element.text, scope)) != element.text
-        ):
+        if element.text and (fixed := _without_spills(workbook, element.text, scope)) != element.text:
             workbook.package.edit(part)
             element.text = fixed
 

@@ -48,7 +48,8 @@ def escaped(text: str) -> str:
 
 def rich_text(item: Element) -> str:
     """The text of a string item, without its phonetic guide."""
-    runs = item.findall("{*}t") + item.findall("{*}r/{*}t")
+    plain = len(item) == 1 and item[0].tag.endswith("}t")  # nearly all are, and searching is slow
+    runs = item[:] if plain else item.findall("{*}t") + item.findall("{*}r/{*}t")
     return unescaped("".join(run.text or "" for run in runs))
 
 

@@ -1,7 +1,7 @@
 import pytest
-
 from batch.books import DATA, book, stored
 from batch.test_formulas import as_table
+
 from ted_addin.batch.run import refresh
 from ted_addin.errors import TedError
 

@@ -2,14 +2,14 @@
 
 import os
 import random
+import socket
 import subprocess
 import sys
 import time
 
 import pytest
-
 from batch.books import DATA, book, parts, patched, stored, zipped
-from ted_addin.batch import many
+
 from ted_addin.batch.many import run_files, summary
 from ted_addin.batch.run import refresh
 from ted_addin.batch.saving import write_atomically
@@ -89,7 +89,7 @@ def test_a_file_saved_during_the_run_is_not_overwritten(plan, monkeypatch):
         plan.write_bytes(b"newer work")
         return refresh(source, **options)
 
-    monkeypatch.setattr(many, "refresh", slow_refresh)
+    monkeypatch.setattr("ted_addin.batch.run.refresh", slow_refresh)
     assert "meanwhile" in run_files([plan], in_place=True)[0].failures[0]
     assert plan.read_bytes() == b"newer work"
 
@@ -164,3 +164,12 @@ def test_a_cluster_gives_the_same_files(plan, tmp_path):
     expected = refresh(SOURCE, edits=["Data!D33=30"]).content
     assert [result.output.read_bytes() for result in results] == [expected] * 2
     assert stored(expected, "Data", "D33") == 30
+
+
+def test_a_scheduler_that_does_not_answer_is_named(plan, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("ted_addin.batch.workers.CONNECT_SECONDS", 0.3)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(TedError, match="No Dask scheduler answers"):
+            run_files([plan], scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 import pytest
-
 from batch.books import (
     DATA,
     HISTORY,
@@ -16,6 +15,7 @@ from batch.books import (
     stored,
     zipped,
 )
+
 from ted_addin.batch.run import refresh
 from ted_addin.sheet.call import call
 

@@ -4,8 +4,6 @@ import re
 from xml.sax.saxutils import escape
 
 import pytest
-from lxml import etree
-
 from batch.books import (
     DATA,
     HISTORY,
@@ -19,7 +17,9 @@ from batch.books import (
     with_part,
     zipped,
 )
+from lxml import etree
 from support import shared
+
 from ted_addin.batch.run import edit, refresh
 from ted_addin.excel.workbook import new_workbook
 from ted_addin.sheet.call import call

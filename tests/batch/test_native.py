@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from batch.books import (
     DATA,
     HISTORY,
@@ -18,6 +17,7 @@ from batch.books import (
     recalculates_on_opening,
     stored,
 )
+
 from ted_addin.batch.run import refresh
 from ted_addin.batch.vetted import VETTED
 from ted_addin.excel.workbook import new_workbook
@@ -159,6 +159,11 @@ def test_a_subtotal_is_left_to_excel_only_where_rows_are_hidden(hidden, expected
     content = as_if_excel_saved(book({"Sums": {"A1": 3, "A2": 0, "B1": ("=SUBTOTAL(109,A1:A2)", 3)}}))
     content = patched(content, SHEET, '<row r="2"', f'<row r="2" hidden="{hidden}"')
     assert stored(refresh(content, edits=["Sums!A2=5"]).content, "Sums", "B1") == expected
+
+
+def test_passing_on_an_error_does_not_confirm_an_unvetted_function():
+    content = as_if_excel_saved(book({"Sums": {"A1": ("=NA()", "#N/A"), "B1": ("=FACT(A1)", "#N/A")}}))
+    assert stored(refresh(content, edits=["Sums!A1=4"]).content, "Sums", "B1") is None
 
 
 def test_no_ted_result_rests_on_a_value_that_cannot_be_trusted():

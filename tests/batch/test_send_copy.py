@@ -1,4 +1,5 @@
 from batch.books import DATA, MAIN, book, differences, opened, parts, patched, with_part, zipped
+
 from ted_addin.batch.run import refresh
 from ted_addin.excel.workbook import new_workbook
 
