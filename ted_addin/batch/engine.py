@@ -113,11 +113,17 @@ class Engine:
             texts[0] = self._text(arguments[0], array=False)
         if array and (arrays := self._arrays(piece, texts)):
             return f"TED.HELD({self._hold(self._each(name, texts, arrays))})"
-        text = f"{name}{piece.brackets[0]}{','.join(texts)}{piece.brackets[1]}"
-        if _is_approximate(name, texts) and self.scratch.evaluate(text, self._position) == [["#N/A"]]:
-            raise Unsupported(
-                f"its {name} may be searching values that are not in order"
-            )  # Excel still answers
+        return self._checked(name, texts) if name else ",".join(texts).join(piece.brackets)
+
+    def _checked(self, name: str, arguments: list[str]) -> str:
+        """A call's text, unless it is one of those that formualizer is known to get wrong."""
+        text = f"{name}({','.join(arguments)})"
+        if _is_approximate(name, arguments) and self.scratch.evaluate(text, self._position) == [["#N/A"]]:
+            raise Unsupported(f"its {name} may be searching values that are not in order")  # Excel answers
+        if name == "COUNTIFS":
+            on_blank = "*".join(f"COUNTIF({BLANK},{criterion})" for criterion in arguments[1::2])
+            if self.scratch.evaluate(on_blank, self._position) == [[1]]:
+                raise Unsupported("its COUNTIFS counts empty cells")
         return text
 
     def _numbers(self, name: str, area: Area | str) -> str:
@@ -146,7 +152,9 @@ class Engine:
         @lru_cache(maxsize=None, typed=True)
         def answer(*values: Value) -> Any:
             given = dict(enumerate(texts)) | dict(zip(arrays, map(_literal, values), strict=True))
-            return inward(self.scratch.evaluate(f"{name}({','.join(given.values())})", self._position)[0][0])
+            return inward(
+                self.scratch.evaluate(self._checked(name, list(given.values())), self._position)[0][0]
+            )
 
         height, width = max(map(len, arrays.values())), max(len(block[0]) for block in arrays.values())
         blocks = [fitted(block, height, width) for block in arrays.values()]

@@ -110,6 +110,13 @@ class _Resolver:
             return ["@", Call("", arguments)]
         if name in _POSITION_ONLY and isinstance(only, Area):
             self.expression.reads.remove(only)  # ROWS(A$1:A5) in A5 is not circular
+        if name == "OFFSET":
+            starts = [p.anchor if isinstance(p, Spill) else p for p in walk(arguments[0])]
+            sheets = [start.sheet for start in starts if isinstance(start, Area)]
+            # With none, the start is a variable of LET, which could be anywhere.
+            self.expression.roams += sheets or self.workbook.parts
+            if isinstance(start := lone(arguments[0]), Area):
+                self.expression.reads.remove(start)  # nor is OFFSET(A5,-1,0)
         if name in ("SUMIF", "AVERAGEIF") and len(arguments) == 3:
             tested, summed = lone(arguments[0]), lone(arguments[2])
             if isinstance(tested, Area) and isinstance(summed, Area):  # Excel gives the two the same shape
@@ -181,8 +188,6 @@ def resolve(workbook: Workbook, text: str, cell: Area, offset: tuple[int, int] =
     expression.reads += expression.implied
     if "INDIRECT" in expression.functions:
         expression.roams = list(workbook.parts)
-    elif "OFFSET" in expression.functions:
-        expression.roams = sorted({area.sheet for area in expression.reads})
     return expression
 
 

@@ -65,7 +65,7 @@ def spread(
 
     def run(indexes: list[int]) -> Iterator[tuple[int, Result]]:
         workers = -1 if scheduler else min(effective_n_jobs(jobs or -1), len(loaders))
-        parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)
+        parallel = Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         for index, result in parallel(delayed(_numbered)(work, i, loaders[i]()) for i in indexes):
             del left[index]
             yield index, result

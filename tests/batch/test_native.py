@@ -96,7 +96,7 @@ def test_a_long_chain_of_followers_is_calculated():
 
 
 def test_relative_names_running_counts_and_offsets_follow_their_cell():
-    cells = {"C2": "=Beside+ROWS(C$1:C2)", "D2": "=OFFSET(E2,0,1)+1", "F2": "=OFFSET(C1,1,0)+1"}
+    cells = {"C2": "=Beside+ROWS(C$1:C2)", "D2": "=OFFSET(E2,0,1)+1", "F2": "=OFFSET(F2,0,-3)+1"}
     outcome = refresh(book({"Out": PROJECTION | cells}, {"Beside": "=Out!XFC1"}))
     assert stored(outcome.content, "Out", "C2:F2") == [[2024, 2026, None, 2025]]
 
@@ -141,6 +141,7 @@ def test_an_unvetted_function_is_trusted_once_it_reproduces_excels_value():
         ("=A1+C1*0", 3),  # circular
         ("=FACT(A1)", ""),
         ("=SUM(A1:A2*2)", ""),
+        ('=COUNTIFS(A1:A9,"<>1")', ""),
         ("=IFERROR(MATCH(9E+99,A1:A2),0)", 2),
     ],
 )
