@@ -21,7 +21,7 @@ def shared(name):
 
 
 def run_peer(requirements, script, payload):
-    """Run a script of this folder in a venv with `requirements`; JSON goes in and out on its standard streams."""
+    """Run a script of this folder in a venv with `requirements`, with JSON in and out."""
     home = ROOT / f".venv-{requirements[0].partition('=')[0]}"
     python = home / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not (home / "ready").exists():

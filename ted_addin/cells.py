@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ted_addin.errors import TedError, unknown
 
@@ -23,6 +23,16 @@ _POINT_NUMBER = re.compile(
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _NO_THOUSANDS = str.maketrans("", "", ", '")
 _SIGNS = str.maketrans("−–’，．", "--',.")
+
+
+@cache
+def column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+@cache
+def column_letters(number: int) -> str:
+    return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
 
 
 def is_blank(cell: Cell) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
+
+from ted_addin.cells import column_letters, column_number
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 
@@ -14,16 +16,6 @@ _COLUMN, _ROW = r"\$?[A-Za-z]{1,3}", r"\$?[0-9]{1,7}"
 _RANGE = re.compile(f"{_COLUMN}{_ROW}(:{_COLUMN}{_ROW})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW}")
 _COORDINATE = re.compile(r"(\$?)(?:([A-Za-z]+)|([0-9]+))")
 _QUALIFIED = re.compile(r"(?:'((?:[^']|'')+)'!|((?:\[\d+\])?[^'!\[]*)!)?(.*)", re.DOTALL)
-
-
-@cache
-def column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
-
-
-@cache
-def column_letters(number: int) -> str:
-    return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
 
 
 def a1(position: Position) -> str:

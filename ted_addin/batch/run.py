@@ -12,10 +12,9 @@ from ted_addin.batch.send_copy import turn_into_copy
 from ted_addin.batch.worksheet import Formula
 from ted_addin.book import actions
 from ted_addin.book.interface import Book
+from ted_addin.book.results import PROJECTIONS
 from ted_addin.cells import Rows
 from ted_addin.errors import TedError
-
-_PROJECTIONS = ("TED_PROJECT", "CO2_PREDICT")
 
 
 def _silent(message: str) -> None:
@@ -30,7 +29,7 @@ def _last_years(calculation: Calculation) -> Rows:
     rows: Rows = []
     for formula in sorted(calculation.ted_results.keys() - calculation.failures.keys(), key=_place):
         for name, (header, *body) in calculation.ted_results[formula]:
-            if name in _PROJECTIONS and body:
+            if name in PROJECTIONS.values() and body:
                 year, *last = body[-1]
                 series = [(s, value) for s, value in zip(header[1:], last, strict=True) if s != "Note"]
                 rows += [[str(formula.cell), name, year, *pair] for pair in series]

@@ -26,7 +26,7 @@ def _cluster(address: str) -> Iterator[type[Exception]]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise TedError("--scheduler needs Dask. Install it with: pip install 'ted-model[cluster]'") from None
+        raise TedError('--scheduler needs Dask. Install it with: pip install "dask[distributed]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS)

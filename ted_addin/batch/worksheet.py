@@ -7,10 +7,11 @@ from functools import cached_property
 
 from lxml import etree
 
-from ted_addin.batch.addresses import Area, Position, a1, column_number, parse_area
+from ted_addin.batch.addresses import Area, Position, a1, parse_area
 from ted_addin.batch.package import Element, Package, damaged, namespace
 from ted_addin.batch.tokens import copied
 from ted_addin.batch.values import Block, ExcelError, Value, rich_text, same, spelled, unescaped
+from ted_addin.cells import column_number
 from ted_addin.errors import TedError
 
 MAX_CELLS = 5_000_000  # in one range that is read or filled

@@ -2,7 +2,7 @@
 
 from ted_addin import cells
 from ted_addin.book.interface import Book
-from ted_addin.cells import Rows
+from ted_addin.cells import Rows, column_letters
 from ted_addin.errors import TedError
 
 FORMAT_VERSION = 1
@@ -32,11 +32,6 @@ LEARNERS = "TED_Compare_Learners"
 BACKTESTS = "TED_Compare_Backtest"
 COMPARE_STAMP = "TED_Compare_Stamp"
 COMPARE_CHECKSUM = "TED_Compare_Checksum"
-
-
-def column_letters(column: int) -> str:
-    rest, letter = divmod(column - 1, 26)
-    return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
 
 
 def place(book: Book, name: str) -> tuple[str, int, int, int, int]:

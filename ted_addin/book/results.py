@@ -55,15 +55,15 @@ def units(table: Table, settings: Settings) -> dict[str, str]:
     return {quantity: result_unit(quantity, settings, has_unit)[0] for quantity, has_unit in known.items()}
 
 
-def headline(inputs: Inputs) -> Rows:
-    """Each scenario's energy and CO2 in 2035, or in the last projected year if 2035 is not among them."""
+def headline(inputs: Inputs, wanted: int = HEADLINE_YEAR) -> Rows:
+    """Each scenario's energy and CO2 in the `wanted` year, or else in the last projected one."""
     header: list[Cell] = ["Scenario"]
     amounts: dict[Cell, list[Cell]] = {}
     for quantity, unit in units(read_table(inputs.data), inputs.settings).items():
         names, *rows = evaluate(
             PROJECTIONS[quantity], inputs.data, inputs.scenarios, None, None, inputs.options
         )
-        year, *values = next((row for row in rows if row[0] == HEADLINE_YEAR), rows[-1])
+        year, *values = next((row for row in rows if row[0] == wanted), rows[-1])
         header.append(f"{TITLES[quantity]} {cells.text(year)}" + (f" ({unit})" if unit else ""))
         for name, value in zip(names[1:], values, strict=True):
             if isinstance(value, float):  # not the Note column

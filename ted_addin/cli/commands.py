@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from glob import glob
 from pathlib import Path
 
 from ted_addin import examples
@@ -13,6 +14,11 @@ from ted_addin.files import Inputs, read_inputs, read_rows
 def _inputs(path: Path, call: Namespace) -> Inputs:
     inputs = read_inputs(path, call.sheet)
     return replace(inputs, scenarios=read_rows(call.scenarios)) if vars(call).get("scenarios") else inputs
+
+
+def _matches(path: Path) -> list[str]:
+    """Windows' shells leave a pattern such as *.xlsm to the program."""
+    return sorted(glob(str(path)) if "*" in str(path) else []) or [str(path)]
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -63,16 +69,12 @@ def new(call: Namespace) -> bool:
 def run(call: Namespace) -> bool:
     from ted_addin.batch.many import run_files, summary
 
-    results = run_files(
-        call.books,
-        output=call.output,
-        in_place=call.in_place,
-        edits=call.set,
-        compare=call.compare,
-        values=call.values,
-        jobs=call.jobs,
-        scheduler=call.scheduler,
-    )
+    books = [Path(name) for book in call.books for name in _matches(book)]
+    options = {key: vars(call)[key] for key in ("output", "in_place", "compare", "values", "jobs", "scheduler")}
+    try:
+        results = run_files(books, edits=call.set, **options)
+    except TedError as error:  # a faulty workbook is a failure in its result, so this is a wrong call
+        call.parser.error(str(error))
     if table := summary(results) if len(results) > 1 else results[0].headline:
         print_table(table)
     for result in results:
@@ -90,14 +92,11 @@ def import_(call: Namespace) -> bool:
     if not call.into:
         print_table(imported)
         return False
+    from ted_addin.batch.many import read_workbook
     from ted_addin.batch.run import edit
     from ted_addin.book.actions import import_data
 
-    try:
-        source = call.into.read_bytes()
-    except OSError as error:
-        raise TedError(f"Cannot read {call.into}: {error.strerror}.") from None
-    outcome = edit(source, lambda book: import_data(book, imported, call.overwrite))
+    outcome = edit(read_workbook(call.into), lambda book: import_data(book, imported, call.overwrite))
     _write(call.into, outcome.content)
     return _report_outcome(outcome.notes, outcome.failures)
 

@@ -121,8 +121,6 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         left = [word for word in call.options if "=" not in word or word.startswith("-")]
     if left:
         call.parser.error(f"not understood: {' '.join(left)}. See `{call.parser.prog} --help`.")
-    if call.handler == "run" and call.values and call.in_place:
-        call.parser.error("--values removes the formulas, so it cannot go with --in-place. Use -o OUT.xlsx.")
     if call.handler == "new" and (call.data and call.example or call.scenarios and not call.data):
         call.parser.error("give either --example, or --data with or without --scenarios")
     return call

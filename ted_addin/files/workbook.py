@@ -11,7 +11,7 @@ from datetime import time, timedelta
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ted_addin.cells import UNCALCULATED, Cell, Rows
+from ted_addin.cells import UNCALCULATED, Cell, Rows, column_number
 from ted_addin.data.layout import MAX_CELLS
 from ted_addin.errors import TedError
 
@@ -71,10 +71,6 @@ def _reading() -> Iterator[None]:
         raise TedError(_DAMAGED) from None
 
 
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 class Workbook:
     """Sheets by name, each read when it is asked for. An error cell is its text, never a blank."""
 
@@ -128,10 +124,10 @@ class Workbook:
         for cell in _FILLED_CELL.finditer(xml):
             letters.add(cell[1])
             height = max(height, int(cell[2]))
-        _refuse_oversize(sheet, height, max(_column_number(column.decode()) for column in letters))
+        _refuse_oversize(sheet, height, max(column_number(column.decode()) for column in letters))
         bare = (found[1] for found in _BARE_FORMULA.finditer(xml) if not (found[2] and b't="str"' in found[1]))
         places = (re.search(r'\br="([A-Z]+)(\d+)"', attributes.decode()) for attributes in bare)
-        return [(int(place[2]) - 1, _column_number(place[1]) - 1) for place in places if place]
+        return [(int(place[2]) - 1, column_number(place[1]) - 1) for place in places if place]
 
     def rows(self, sheet: str) -> Rows:
         """A sheet's cells from A1."""
@@ -170,7 +166,7 @@ class Workbook:
                 "Name Manager."
             )
         left, top, right, bottom = area.groups()[2:]
-        columns = slice(_column_number(left or "A") - 1, _column_number(right or "XFD"))
+        columns = slice(column_number(left or "A") - 1, column_number(right or "XFD"))
         return [row[columns] for row in self.rows(sheet)[int(top or 1) - 1 : int(bottom) if bottom else None]]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from ted_addin import __version__, cells
+from ted_addin.book.results import TITLES, Inputs, against_baseline, headline
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.reader import read_table
 from ted_addin.data.table import LABELS
@@ -18,7 +19,6 @@ from ted_addin.report import charts
 from ted_addin.report.plan import DEFAULT_MODELS, Plan
 from ted_addin.settings import SPECS, Settings, as_options, parse_settings
 
-_TITLES = {"energy": "Energy", "co2": "CO2"}
 _MAX_BARS = 12
 
 Figure = tuple[str, str]  # a caption and its chart
@@ -34,20 +34,20 @@ def _by_scenario(plan: Plan, quantity: str) -> Figure:
     series = plan.series(quantity)
     model = plan.settings.form if quantity == "energy" else plan.settings.co2_model
     caption = f"By the {model} model. The grey years are observed." + f" {series.note}." * bool(series.note)
-    return caption, charts.over_time(series.years, series.columns, plan.unit(quantity), plan.table.base_year)
+    return caption, charts.over_time(series.years, series.columns, plan.units[quantity], plan.table.base_year)
 
 
 def _by_mode(plan: Plan, quantity: str, scenario: str) -> Figure:
     series = plan.series(quantity, DEFAULT_MODELS[quantity], by="mode", scenario=scenario)
     modes = {header.removeprefix(scenario).strip().title(): path for header, path in series.columns.items()}
-    chart = charts.over_time(series.years, modes, plan.unit(quantity), plan.table.base_year, stacked=True)
+    chart = charts.over_time(series.years, modes, plan.units[quantity], plan.table.base_year, stacked=True)
     return f"{scenario}, by the {DEFAULT_MODELS[quantity]} model.", chart
 
 
 def _uncertainty(plan: Plan, quantity: str) -> Figure:
     series = plan.series(quantity, DEFAULT_MODELS[quantity], interval=80, scenario=BASELINE)
     central, low, high = series.columns.values()
-    unit = plan.unit(quantity)
+    unit = plan.units[quantity]
     caption = (
         f"Baseline by the {DEFAULT_MODELS[quantity]} model, with its 80% band: {_shown(low[-1])} to "
         f"{_shown(high[-1])} {unit} in {series.years[-1]:.0f}. It comes from the errors of past forecasts."
@@ -61,7 +61,7 @@ def _savings(plan: Plan, quantity: str, scenario: str, year: int) -> Figure:
     rows = [row for row in plan.spill("TED_EXPLAIN", scenario, year, quantity=quantity) if row[0] == "saving"]
     if not rows:
         return f"{scenario} has no measures of its own.", ""
-    saved, unit = np.array([row[2] for row in rows], dtype=float), plan.unit(quantity)
+    saved, unit = np.array([row[2] for row in rows], dtype=float), plan.units[quantity]
     largest = np.argsort(-np.abs(saved))[:_MAX_BARS]
     names = [str(rows[at][1]) for at in largest]
     caption = f"{scenario} saves {_shown(saved.sum())} {unit} against Baseline in {year}."
@@ -73,17 +73,14 @@ def _sensitivity(plan: Plan, quantity: str, scenario: str, year: int) -> Figure:
     low, high, _, central = np.array([row[1:5] for row in rows], dtype=float).T
     names = [f"{row[0]} ({row[5]})" for row in rows]
     caption = f"{scenario} in {year}, when one input is varied and the others stay."
-    return caption, charts.bars(names, low, high, plan.unit(quantity), central[0])
+    return caption, charts.bars(names, low, high, plan.units[quantity], central[0])
 
 
 def _headline(plan: Plan, year: int) -> Rows:
-    rows: Rows = [[name] for name in ("Scenario", *(scenario.name for scenario in plan.scenarios))]
-    for quantity in plan.quantities:
-        reference, *others = (path[-1] for path in plan.series(quantity).columns.values())
-        rows[0] += [f"{_TITLES[quantity]} {year}, {plan.unit(quantity)}".rstrip(", "), "Against Baseline"]
-        rows[1] += [reference, None]
-        for row, value in zip(rows[2:], others, strict=True):
-            row += [value, f"{value / reference - 1:+.1%}" if reference else None]
+    inputs = Inputs(plan.data, plan.scenario_rows, as_options(vars(plan.settings)))
+    rows = against_baseline(headline(inputs, year))
+    for row in rows:
+        row[2::2] = [f"{change:+.1%}" if isinstance(change, float) else change for change in row[2::2]]
     return rows
 
 
@@ -104,8 +101,8 @@ def _measures(plan: Plan) -> Rows:
 
 def _assumptions(plan: Plan, year: int) -> Rows:
     """Every assumption in use, and every option that is not at its default."""
-    accounts = build_baseline(plan.table, plan.quantities[-1], year, plan.settings).accounts
-    factors = {f"{a.mode}_factor": a for a in accounts if a.column.quantity != plan.quantities[-1]}
+    accounts = build_baseline(plan.table, list(plan.units)[-1], year, plan.settings).accounts
+    factors = {f"{a.mode}_factor": a for a in accounts if a.column.quantity != list(plan.units)[-1]}
     rows: Rows = [["Setting", "Value", "Unit", "Meaning", "Source"]]
     for (key, spec), (_, value) in zip(SPECS.items(), as_options(vars(plan.settings)), strict=True):
         typed = getattr(plan.settings, key) != getattr(Settings, key)
@@ -130,14 +127,14 @@ def briefing(
     asked = parse_settings(options)
     settings = replace(asked, scenario=None, by=None, interval=None, step=1, table=None)
     plan = Plan(data, scenarios, read_table(data).configured(settings), settings)
-    quantity = asked.quantity or plan.quantities[-1]
+    quantity = asked.quantity or list(plan.units)[-1]
     series = plan.series(quantity)
     year = int(series.years[-1])
     lowest = min(list(series.columns)[1:] or series.columns, key=lambda name: series.columns[name][-1])
     focus = scenario_named(plan.scenarios, asked.scenario or lowest).name
     parts: dict[str, Callable[[], Figure]] = {
-        **{f"{_TITLES[each]} by scenario": partial(_by_scenario, plan, each) for each in plan.quantities},
-        f"{_TITLES[quantity]} by mode": partial(_by_mode, plan, quantity, focus),
+        **{f"{TITLES[each]} by scenario": partial(_by_scenario, plan, each) for each in plan.units},
+        f"{TITLES[quantity]} by mode": partial(_by_mode, plan, quantity, focus),
         f"How uncertain {LABELS[quantity]} is": partial(_uncertainty, plan, quantity),
         "Savings by measure": partial(_savings, plan, quantity, focus, year),
         "What matters most": partial(_sensitivity, plan, quantity, focus, year),

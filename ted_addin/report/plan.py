@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ted_addin.book.results import PROJECTIONS, units
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.table import Floats, Table
-from ted_addin.data.units import result_unit
 from ted_addin.planning.scenarios import Scenario, read_scenarios
 from ted_addin.settings import Settings, as_options
 from ted_addin.sheet.call import evaluate
 
-FUNCTIONS = {"energy": "TED_PROJECT", "co2": "CO2_PREDICT"}
 DEFAULT_MODELS = {"energy": "anchored", "co2": "factor"}
 
 
@@ -36,15 +35,9 @@ class Plan:
     def scenarios(self) -> tuple[Scenario, ...]:
         return read_scenarios(self.scenario_rows, self.table)
 
-    @property
-    def quantities(self) -> list[str]:
-        """Those of energy and CO2 that Data can give."""
-        energy = self.table.parts("energy")
-        return ["energy"] * bool(energy) + ["co2"] * (not energy or energy[0].scale is not None)
-
-    def unit(self, quantity: str) -> str:
-        known = (self.table.parts("energy") or self.table.parts("co2"))[0].scale is not None
-        return result_unit(quantity, self.settings, known)[0]
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return units(self.table, self.settings)
 
     def spill(self, name: str, *arguments: Cell, **options: Cell) -> Rows:
         pairs = as_options(vars(self.settings) | options)
@@ -52,7 +45,7 @@ class Plan:
 
     def series(self, quantity: str, model: str | None = None, **options: Cell) -> Series:
         history = quantity == "energy" or self.settings.emissions == "tailpipe"
-        header, *rows = self.spill(FUNCTIONS[quantity], None, model, history=history, **options)
+        header, *rows = self.spill(PROJECTIONS[quantity], None, model, history=history, **options)
         noted = any(isinstance(row[-1], str) for row in rows)
         years, *values = np.array([row[: len(header) - noted] for row in rows], dtype=float).T
         columns = dict(zip(map(str, header[1:]), values, strict=False))

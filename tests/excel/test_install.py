@@ -35,7 +35,9 @@ def test_the_addin_holds_every_function_and_every_macro_that_a_button_calls(buil
 
 
 def test_the_addin_names_its_python_in_a_sheet_that_its_vba_reads(built):
-    configuration = dict(load_workbook(io.BytesIO(built)).get_sheet_by_name("ted.conf").to_python())
+    configuration = dict(
+        load_workbook(io.BytesIO(built)).get_sheet_by_name("ted.conf", load_merged_cells=False).to_python()
+    )
     assert configuration["INTERPRETER_WIN"] == configuration["INTERPRETER_MAC"] == PYTHON
     assert configuration["ADD_WORKBOOK_TO_PYTHONPATH"] == "false"
     assert 'PROJECT_NAME As String = "ted"' in modules(built)["xlwings"]
