@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ted_addin import examples
 from ted_addin.cli.printing import print_table, say
-from ted_addin.errors import PREFIX, TedError
+from ted_addin.errors import TedError
 from ted_addin.files import Inputs, read_inputs, read_rows
 
 
@@ -29,8 +29,15 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _report_outcome(notes: list[str], failures: list[str], prefix: str = "") -> bool:
-    for message in (*notes, *failures):
-        say(prefix + message)
+    """One fault in Data fails every formula alike, so each message is said once, with its places."""
+    places: dict[str, list[str]] = {}
+    for failure in failures:
+        place, _, message = failure.partition(": ")
+        places.setdefault(message, []).append(place)
+    for note in notes:
+        say(prefix + note)
+    for message, where in places.items():
+        say(prefix + ": ".join(filter(None, (", ".join(where), message))))
     return bool(failures)
 
 
@@ -96,7 +103,11 @@ def import_(call: Namespace) -> bool:
     from ted_addin.batch.run import edit
     from ted_addin.book.actions import import_data
 
-    outcome = edit(read_workbook(call.into), lambda book: import_data(book, imported, call.overwrite))
+    changed: list[int] = []
+    outcome = edit(
+        read_workbook(call.into), lambda book: changed.append(import_data(book, imported, call.overwrite))
+    )
+    say(f"{changed[0]} cells of Data were filled in.")
     _write(call.into, outcome.content)
     return _report_outcome(outcome.notes, outcome.failures)
 
@@ -110,7 +121,7 @@ def report(call: Namespace) -> bool:
     inputs = _inputs(call.file, call)
     page, failures = briefing(call.file.stem, inputs.data, inputs.scenarios, [inputs.settings, *call.options])
     _write(output, page.encode())
-    return _report_outcome([], [PREFIX + failure for failure in failures])
+    return _report_outcome([], failures)
 
 
 def install(call: Namespace) -> bool:

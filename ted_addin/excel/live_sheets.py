@@ -12,6 +12,7 @@ from ted_addin.excel.page import (
     FINE,
     HEADING,
     INPUT,
+    MODEL_COLUMNS,
     NOTE,
     NUMBER,
     TEXT,
@@ -64,7 +65,7 @@ def _history_tables(details: Page, quantity: str, left: int, observed: int) -> t
     for width, extra, heading in ((_MODES, "by=mode", "by mode"), (3, "interval=80", "with its 80% range")):
         details.columns(left, (8, WHOLE), *[(15, FINE)] * width, (3, TEXT))
         details.put(3, left, [[f"{subject} {heading}"]], HEADING)
-        formula = _call(PROJECTIONS[quantity], f"{layout.DATA},,,", f"{options}; {extra}")
+        formula = _call(PROJECTIONS[quantity], f"{_TABLES},,", f"{options}; {extra}")
         _spill(details, (4, left, 4 + _ALL_YEARS, left + width), formula)
         areas.append((4, left, 4 + observed + _PROJECTED_YEARS, left + width))
         left += width + 2
@@ -107,6 +108,14 @@ def details_sheet(page: Page) -> None:
     page.title("Details", "Live: Baseline with its history, as the Energy and CO2 sheets draw it.")
     page.sheet.freeze_panes(5, 0)
     page.sheet.repeat_rows(3, 4)
+
+
+def model_sheet(page: Page) -> None:
+    page.title("Model", "Live: the model behind the projections. Coefficients keeps it as of the last Refit.")
+    page.columns(0, *MODEL_COLUMNS)
+    page.table((3, 0, 500, 2), 20, rounded=False)
+    page.spill(3, 0, _call("TED_FIT", f"{layout.DATA},,"))
+    page.sheet.freeze_panes(4, 0)
 
 
 def checks_sheet(page: Page) -> None:

@@ -27,6 +27,7 @@ NOTE: Style = TEXT | {"font_color": GREY}
 HEADER: Style = {"bold": True, "font_color": "#FFFFFF", "bg_color": NAVY}
 INPUT: Style = {"bg_color": "#FFFBEA", "border": 1, "border_color": "#E8E0C0"}
 ALERT: Style = {"bold": True, "font_color": RED}
+MODEL_COLUMNS = ((12, TEXT), (64, TEXT), (170, TEXT | {"align": "left"}))
 
 
 class Page:

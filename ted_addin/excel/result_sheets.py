@@ -7,6 +7,7 @@ from ted_addin.excel.page import (
     ALERT,
     FINE,
     HEADING,
+    MODEL_COLUMNS,
     NAVY,
     NOTE,
     NUMBER,
@@ -33,6 +34,7 @@ _GUIDE = {
         "CO2": "The same for emissions.",
         "Checks": "How your data was read, and what looks doubtful.",
         "Questions": "What drives a scenario, what a target needs, what matters most.",
+        "Model": "The elasticities and trend that the forecast rests on.",
         "Drivers": "The traffic, modal splits and intensities behind each scenario.",
     },
     "3. Press a button on the TED tab": {
@@ -134,7 +136,7 @@ def _refit_title(page: Page) -> None:
 
 
 def coefficients_sheet(page: Page) -> None:
-    page.columns(0, (12, TEXT), (64, TEXT), (170, TEXT | {"align": "left"}))
+    page.columns(0, *MODEL_COLUMNS)
     _refit_title(page)
     heading = "The fitted model. To freeze it, give a copy of this table to TED_PROJECT as its model."
     _values(page, layout.COEFFICIENTS, (5, 0, 500, 2), heading)

@@ -22,7 +22,7 @@ _YELLOW, _BLUE = "#F2C94C", "#3D8FD1"
 _TABS = {
     "Start": NAVY,
     **dict.fromkeys(("Data", "Scenarios", "Settings"), _YELLOW),
-    **dict.fromkeys(("Energy", "CO2", "Checks", "Questions", "Drivers", "Details"), TEAL),
+    **dict.fromkeys(("Energy", "CO2", "Checks", "Questions", "Model", "Drivers", "Details"), TEAL),
     **dict.fromkeys(("Coefficients", "Metrics"), _BLUE),
     "Workings": NAVY,
 }
@@ -58,6 +58,7 @@ def _laid_out(macros: bool, data: Rows, scenarios: Rows | None, settings: Rows |
         asked = "co2" if "co2" in available else "energy"
         live_sheets.questions_sheet(pages["Questions"], pages[TITLES[asked]], asked)
         live_sheets.details_sheet(pages["Details"])
+        live_sheets.model_sheet(pages["Model"])
         live_sheets.checks_sheet(pages["Checks"])
         live_sheets.drivers_sheet(pages["Drivers"], names_width)
         result_sheets.coefficients_sheet(pages["Coefficients"])

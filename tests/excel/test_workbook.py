@@ -198,3 +198,13 @@ def test_questions_survive_the_loss_of_the_scenario_that_they_showed(example):
     cleared = [f"Scenarios!{column}{row}=" for column in "ABCDEFGH" for row in range(2, 7)]
     outcome = refresh(example, edits=cleared)
     assert not outcome.failures and stored(outcome.content)["Questions"]["C4"].value == "Paper Scenario II"
+
+
+def test_the_charts_baseline_follows_rows_that_name_baseline(example):
+    edits = ["Scenarios!A7=Baseline", "Scenarios!B7=demand", "Scenarios!F7=-30%"]
+    book = stored(refresh(example, edits=edits).content)
+    tabled, banded = (
+        next(row[left + 1] for row in book[sheet].iter_rows(values_only=True) if row[left] == 2035)
+        for sheet, left in (("Energy", 0), ("Details", 8))
+    )
+    assert banded == tabled
