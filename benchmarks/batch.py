@@ -10,7 +10,7 @@ import time
 import zipfile
 from pathlib import Path
 
-from peers import ROOT, markdown, seconds
+from peers import ROOT, markdown, peak_megabytes, seconds
 
 SHIPPED = ROOT / "workbook" / "TED_Model.xlsm"
 TED = [sys.executable, "-m", "ted_addin", "run"]
@@ -19,11 +19,6 @@ OPENPYXL = """import sys, time, openpyxl
 start = time.perf_counter()
 openpyxl.load_workbook(sys.argv[1], keep_vba=True).save(sys.argv[2])
 print(time.perf_counter() - start)"""
-# A fresh parent, since the peak of a child starts from that of the process that starts it.
-PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(peak / (2**20 if sys.platform == "darwin" else 2**10))"""
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -83,7 +78,7 @@ def one_workbook(folder):
         peer = min(float(run(sys.executable, "-c", OPENPYXL, big, out)) for _ in range(2))
         rows.append(row(case, seconds(lambda c=command: run(*c), 2), "openpyxl load and save", peer, target))
         if os.name == "posix":
-            peaks.append([case, f"{float(run(sys.executable, '-c', PEAK, *command)):.0f}"])
+            peaks.append([case, f"{peak_megabytes(command):.0f}"])
     print(markdown(["`ted run` on", "Seconds", "Against", "Seconds", "Ratio", "Target, at most"], rows))
     print(markdown(["`ted run` on", "Peak memory (MB)"], peaks))
 

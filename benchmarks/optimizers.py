@@ -19,11 +19,12 @@ def summary(timings, scores):
     return {"seconds": min(timings), "mape": float(np.median(scores)) if scores else None}
 
 
-def peer_run(peer, whitened=True, runs=5):
+def peer_run(peer, whitened=True, runs=5, enough=ENOUGH):
     """The least seconds and the median MAPE of 'cmaes', 'sade' or 'mealpy' on the semi-quadratic form.
 
     Whitened, the peer searches the same well-conditioned box as our WO. Otherwise it searches the coefficients
-    themselves, each scaled by its term's mean, as someone would who did not have this project.
+    themselves, each scaled by its term's mean, as someone would who did not have this project. CMA-ES
+    is timed until it first scores below `enough`, or else until it stops.
     """
     table = read_table(HISTORY)
     design = Straight(sample_for(table, table.total("energy"), "semi-quadratic", Settings())).design
@@ -34,7 +35,7 @@ def peer_run(peer, whitened=True, runs=5):
     else:
         design, aim, bound = design / design.mean(axis=0), np.ones(len(design)), 50
     task = {"peer": peer, "seeds": list(range(runs)), "design": design.tolist(), "aim": aim.tolist()}
-    results = run_peer(REQUIREMENTS, "optimizers_peer.py", task | {"bound": bound, "enough": ENOUGH})
+    results = run_peer(REQUIREMENTS, "optimizers_peer.py", task | {"bound": bound, "enough": enough})
     return summary([run["seconds"] for run in results], [run["mape"] for run in results])
 
 

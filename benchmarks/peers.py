@@ -9,6 +9,11 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+# A fresh parent, since the peak of a child starts from that of the process that starts it.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak / (2**20 if sys.platform == "darwin" else 2**10))"""
 
 
 def shared(name):
@@ -42,6 +47,11 @@ def seconds(work, repeats=5, before=None):
         work()
         timings.append(time.perf_counter() - start)
     return min(timings)
+
+
+def peak_megabytes(command):
+    """The most memory that a command holds. Not on Windows."""
+    return float(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
 
 
 def markdown(header, rows):
