@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 from pandas import DataFrame
 
-from ted_addin.cells import Cell, Rows
+from ted_addin.cells import FIRST_YEAR, Cell, Rows
 from ted_addin.data.merge import clean_rows
 from ted_addin.data.reader import read_table
 from ted_addin.errors import TedError as TedError
@@ -53,10 +53,12 @@ def _rows(given: object) -> object:
     frame = given.table if isinstance(given, Fit) else given
     if not isinstance(frame, DataFrame):
         return frame
-    if any(frame.index.names):
-        frame = frame.reset_index()
-    elif len(frame) and pd.api.types.is_integer_dtype(frame.index) and frame.index.min() >= 1800:
-        frame = frame if "Year" in frame else frame.reset_index(names="Year")
+    if isinstance(frame.index, pd.PeriodIndex):
+        frame = frame.to_timestamp()
+    numbered = pd.api.types.is_integer_dtype(frame.index) and not (frame.index >= FIRST_YEAR).all()
+    if any(frame.index.names) or not (numbered or "Year" in frame):
+        names = [name or "Year" for name in frame.index.names]
+        frame = frame.reset_index(names=names, drop=any(name in frame for name in names))
     headers = [frame.columns.get_level_values(level).tolist() for level in range(frame.columns.nlevels)]
     return headers + frame.to_numpy(dtype=object, na_value=None).tolist()
 

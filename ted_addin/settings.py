@@ -159,15 +159,22 @@ class Settings:
 
 
 SPECS: dict[str, Spec] = {item.name: item.metadata["spec"] for item in fields(Settings)}
-_HEADINGS = ("setting", "settings", "key", "option", "name")
 
 
-def _pairs(option: Cell | Rows) -> Iterator[tuple[Cell, Cell]]:
-    for row in option if isinstance(option, list) else [[option]]:
+def _is_heading(key: Cell) -> bool:
+    return cells.fold(cells.text(key)) in ("setting", "settings", "key", "option", "name")
+
+
+def option_pairs(option: Cell | Rows) -> Iterator[tuple[Cell, Cell]]:
+    rows = option if isinstance(option, list) else [[option]]
+    headed = (
+        at for at, row in enumerate(rows) if row[1:] and _is_heading(row[0]) and not cells.is_blank(row[1])
+    )
+    for row in rows[next(headed, 0) :]:  # a title above the heading is no option
         key, value = [*row, None, None][:2]
         if error := cells.error_in(key) or cells.error_in(value):
             raise TedError(f"The option '{cells.text(key)}' holds the error {error}. Correct that cell.")
-        if cells.is_blank(key) or cells.fold(cells.text(key)) in _HEADINGS:
+        if cells.is_blank(key) or _is_heading(key):
             continue
         if len(row) > 1 and "=" not in cells.text(key):
             yield key, value
@@ -178,14 +185,14 @@ def _pairs(option: Cell | Rows) -> Iterator[tuple[Cell, Cell]]:
                 raise TedError(f"The option '{pair.strip()[:80]}' has no value. Type it as key=value.")
             yield name, typed
         if not cells.is_blank(value):
-            yield from _pairs(value)
+            yield from option_pairs(value)
 
 
 def parse_settings(options: Iterable[Cell | Rows]) -> Settings:
     """Settings from texts like 'seed=7; by=mode' and key-value ranges. Later ones win; a blank is no value."""
     chosen: dict[str, Any] = {}
     for option in options:
-        for typed_key, value in _pairs(option):
+        for typed_key, value in option_pairs(option):
             key = cells.choose("option", typed_key, SPECS)
             parse = SPECS[key].parse
             if cells.is_blank(value):

@@ -48,6 +48,8 @@ class Calculation:
         graph = self.graph
         sheets = self._workbook.sheets_mentioning(FUNCTIONS)
         ted = [f for sheet in sheets for f in graph.formulas_on(sheet) if graph.expression(f).calls_ted]
+        if any(type(self._workbook.sheet(f.area.sheet).stored(f.area.corner)) is ExcelError for f in ted):
+            self._workbook.calculated = False  # by a program without the add-in, so its values prove nothing
         graph.outdate(ted)
         for sheet in dict.fromkeys(area.sheet for formula in ted for area in graph.expression(formula).reads):
             graph.watch(sheet)

@@ -56,6 +56,7 @@ def _finish(book: FileBook, compare: bool, values: bool) -> Outcome:
     if actions.is_planning_book(book):
         try:
             headline = actions.refit(book)
+            notes += actions.last_caveat(book)
             if compare:
                 actions.compare_models(book)
         except TedError as error:
@@ -63,15 +64,19 @@ def _finish(book: FileBook, compare: bool, values: bool) -> Outcome:
         calculation.run()
     elif not calculation.ted_results:
         notes.append("The workbook has no TED formulas or result sheets, so there was nothing to refit.")
-    elif compare:
-        notes.append("No models were compared, since the workbook has no result sheets. Use TED_COMPARE in it.")
+    else:
+        headline = _last_years(calculation)
+        if compare:
+            notes.append(
+                "No models were compared, as the workbook has no result sheets. Use TED_COMPARE in it."
+            )
     failures[:0] = [f"{f.cell}: {calculation.failures[f]}" for f in sorted(calculation.failures, key=_place)]
     if doubts := _doubts(calculation):
         workbook.recalculate_on_opening()
     notes += doubts + refresh_caches(workbook)
     if values:
         turn_into_copy(workbook, calculation)
-    return Outcome(workbook.content(), headline or _last_years(calculation), failures, notes, workbook.suffix)
+    return Outcome(workbook.content(), headline, failures, notes, workbook.suffix)
 
 
 def refresh(

@@ -44,6 +44,7 @@ def refit(book: Book) -> Rows:
     backtest = results.optional("TED_BACKTEST", data, options, f"models={settings.form}")
     tables: dict[str, Rows] = {
         layout.HEADLINE: results.against_baseline(headline),
+        layout.HEADLINE_NOTE: [[results.caveat(inputs)]],
         layout.COEFFICIENTS: [row for row in model if row[0] != "metric"],
         layout.METRICS: [["Metric", "Value"], *(row[1:] for row in model if row[0] == "metric")],
         layout.FITTED: fitted,
@@ -60,7 +61,12 @@ def refit(book: Book) -> Rows:
 
 def last_headline(book: Book) -> Rows:
     """The headline as the last Refit left it."""
-    return [[row[0], *row[1::2]] for row in layout.read(book, layout.HEADLINE)]
+    return [[row[0], *row[1::2]] for row in layout.read_result(book, layout.HEADLINE)]
+
+
+def last_caveat(book: Book) -> list[str]:
+    """What the last Refit said against its headline, if anything."""
+    return [str(row[0]) for row in layout.read(book, layout.HEADLINE_NOTE)]
 
 
 def compare_models(book: Book) -> None:

@@ -1,14 +1,15 @@
 """The defined names through which the buttons find their way, wherever a planner has moved the cells."""
 
-from ted_addin import cells
+from itertools import takewhile
+
 from ted_addin.book.interface import Book
 from ted_addin.cells import Rows, column_letters
 from ted_addin.errors import TedError
+from ted_addin.files import ranges
 
 FORMAT_VERSION = 1
-FORMAT = "TED_Format"
-
-DATA, SCENARIOS, SETTINGS = INPUTS = ("TED_Data", "TED_Scenarios", "TED_Settings")
+FORMAT, INPUTS = ranges.FORMAT, ranges.INPUTS
+DATA, SCENARIOS, SETTINGS = INPUTS
 
 # Options that shape one formula's table. Settings does not list them, and the buttons pass over them.
 PER_FORMULA = ("table", "target", "quantity", "mode", "scenario", "by", "history", "step", "interval", "unit")
@@ -17,6 +18,7 @@ PER_FORMULA = ("table", "target", "quantity", "mode", "scenario", "by", "history
 CHECKSUM = "TED_Checksum"
 
 HEADLINE = "TED_Headline"
+HEADLINE_NOTE = "TED_Headline_Note"
 COEFFICIENTS = "TED_Coefficients"
 METRICS = "TED_Metrics"
 CO2_METRICS = "TED_CO2_Metrics"
@@ -59,38 +61,51 @@ def read(book: Book, name: str) -> Rows:
 
 
 def read_input(book: Book, name: str) -> Rows:
-    """An input table. What is typed below it, or beside Data, would be ignored, so it is refused."""
-    sheet, top, left, bottom, right = place(book, name)
-    last_row, last_column = book.extent(sheet) or (0, 0)
-    beyond = [(bottom + 1, left, last_row, right)]
-    if name == DATA:  # Scenarios and Settings may have notes beside them
-        beyond.append((top, right + 1, last_row, last_column))
-    for area in beyond:
-        if area[0] > area[2] or area[1] > area[3]:
-            continue
-        for row, values in enumerate(book.read(sheet, *area), area[0]):
-            for column, value in enumerate(values, area[1]):
-                if not cells.is_blank(value):
-                    raise TedError(
-                        f"{sheet}!{column_letters(column)}{row} lies outside {name}, which ends at "
-                        f"{column_letters(right)}{bottom}, so it would be ignored. Move it inside, "
-                        "or insert rows or columns within the table to make room."
-                    )
+    """An input table, if nothing is typed beyond it."""
+    sheet, *area = place(book, name)
+    ranges.refuse_outside(name, sheet, area, book.read(sheet, 1, 1, *(book.extent(sheet) or (1, 1))))
     return read(book, name)
 
 
+def _our_table(rows: Rows) -> Rows:
+    """The table that a button left at the top of a range, without what a planner has typed around it.
+
+    It is as wide as its header, which may stand under a heading, and it does not end in a lone cell.
+    """
+    width = max((len(list(takewhile(lambda cell: cell is not None, row))) for row in rows[:2]), default=0)
+    table = [row[:width] for row in takewhile(lambda row: row[0] is not None, rows)]
+    while width > 1 and table and table[-1].count(None) == width - 1:
+        table.pop()
+    return table
+
+
+def read_result(book: Book, name: str) -> Rows:
+    return _our_table(read(book, name))
+
+
+def _changes(book: Book, name: str, table: Rows) -> Rows:
+    """What to write at the top of a range to put `table` in place of the old one; nothing if they are equal."""
+    sheet, top, left, bottom, right = place(book, name)
+    require_room(name, table, sheet, bottom - top + 1, right - left + 1)
+    present = read(book, name)
+    old, new = _our_table(present), [[None if cell == "" else cell for cell in row] for row in table]
+    width = max(map(len, old + new), default=0)
+    padded = [[*row, *[None] * (width - len(row))] for row in new + [[]] * (len(old) - len(new))]
+    for row, values in enumerate(present[: len(padded)]):
+        ours = len(old[row]) if row < len(old) else 0
+        for column in (column for column in range(ours, min(width, len(values))) if values[column] is not None):
+            raise TedError(
+                f"{sheet}!{column_letters(left + column)}{top + row} is in the way of the results. "
+                "Move it to a sheet of your own."
+            )
+    return padded if trimmed(padded) != trimmed(old) else []
+
+
 def write(book: Book, tables: dict[str, Rows]) -> None:
-    """Replace the contents of named ranges: all of them, or none if one is missing or too small."""
-    places = {name: place(book, name) for name in tables}
-    for name, (sheet, top, left, bottom, right) in places.items():
-        require_room(name, tables[name], sheet, bottom - top + 1, right - left + 1)
-    for name, (sheet, top, left, _, _) in places.items():
-        old = read(book, name)
-        new = [[None if cell == "" else cell for cell in row] for row in tables[name]]
-        width = max(map(len, old + new), default=0)
-        padded = [[*row, *[None] * (width - len(row))] for row in new + [[]] * (len(old) - len(new))]
-        if trimmed(padded) != old:
-            book.write(sheet, top, left, padded)
+    """Replace the tables in named ranges: all of them, or none if one has no room."""
+    for name, rows in {name: _changes(book, name, table) for name, table in tables.items()}.items():
+        if rows:
+            book.write(*place(book, name)[:3], rows)
 
 
 def require_room(name: str, rows: Rows, sheet: str, height: int, width: int) -> None:

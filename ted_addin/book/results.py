@@ -1,6 +1,7 @@
 """The tables that the buttons write, worked out from the inputs alone."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,20 +56,32 @@ def units(table: Table, settings: Settings) -> dict[str, str]:
     return {quantity: result_unit(quantity, settings, has_unit)[0] for quantity, has_unit in known.items()}
 
 
-def headline(inputs: Inputs, wanted: int = HEADLINE_YEAR) -> Rows:
-    """Each scenario's energy and CO2 in the `wanted` year, or else in the last projected one."""
-    header: list[Cell] = ["Scenario"]
-    amounts: dict[Cell, list[Cell]] = {}
+def _projections(inputs: Inputs, wanted: int) -> Iterator[tuple[str, list[Cell], list[Cell]]]:
+    """For energy and CO2: a title, the header, and the row of the `wanted` year or else of the last one."""
     for quantity, unit in units(read_table(inputs.data), inputs.settings).items():
         names, *rows = evaluate(
             PROJECTIONS[quantity], inputs.data, inputs.scenarios, None, None, inputs.options
         )
         year, *values = next((row for row in rows if row[0] == wanted), rows[-1])
-        header.append(f"{TITLES[quantity]} {cells.text(year)}" + (f" ({unit})" if unit else ""))
-        for name, value in zip(names[1:], values, strict=True):
+        yield f"{TITLES[quantity]} {cells.text(year)}" + (f" ({unit})" if unit else ""), names[1:], values
+
+
+def headline(inputs: Inputs, wanted: int = HEADLINE_YEAR) -> Rows:
+    """Each scenario's energy and CO2."""
+    header: list[Cell] = ["Scenario"]
+    amounts: dict[Cell, list[Cell]] = {}
+    for title, names, values in _projections(inputs, wanted):
+        header.append(title)
+        for name, value in zip(names, values, strict=True):
             if isinstance(value, float):  # not the Note column
                 amounts.setdefault(name, []).append(value)
     return [header, *([name, *values] for name, values in amounts.items())]
+
+
+def caveat(inputs: Inputs) -> str:
+    """What the Note column of a paper's model says of the headline."""
+    found = _projections(inputs, HEADLINE_YEAR)
+    return " ".join(f"{title}: {values[-1]}." for title, _, values in found if isinstance(values[-1], str))
 
 
 def against_baseline(headline: list[list[Any]]) -> Rows:

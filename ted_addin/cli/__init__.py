@@ -26,3 +26,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `ted project FILE | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        print(f"{PREFIX}The result could not be written: {error.strerror}.", file=sys.stderr)
+        return 1

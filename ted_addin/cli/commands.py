@@ -13,7 +13,11 @@ from ted_addin.files import Inputs, read_inputs, read_rows
 
 def _inputs(path: Path, call: Namespace) -> Inputs:
     inputs = read_inputs(path, call.sheet)
-    return replace(inputs, scenarios=read_rows(call.scenarios)) if vars(call).get("scenarios") else inputs
+    return (
+        replace(inputs, scenarios=read_rows(call.scenarios, table="Scenarios"))
+        if vars(call).get("scenarios")
+        else inputs
+    )
 
 
 def _matches(path: Path) -> list[str]:
@@ -47,7 +51,7 @@ def function(call: Namespace) -> bool:
     inputs = _inputs(call.file, call)
     given = vars(call) | {"data": inputs.data, "scenarios": inputs.scenarios}
     if given.get("model") and Path(call.model).suffix:
-        given["model"] = read_rows(Path(call.model))
+        given["model"] = read_rows(Path(call.model), table="Coefficients")
     arguments = [given[argument.name] for argument in call.function.arguments]
     rows = evaluate(call.function.name, *arguments, inputs.settings, *call.options)
     print_table(rows)
@@ -55,8 +59,9 @@ def function(call: Namespace) -> bool:
 
 
 def new(call: Namespace) -> bool:
+    from ted_addin.data.headers import role_of
     from ted_addin.data.merge import clean_rows
-    from ted_addin.data.reader import read_table
+    from ted_addin.data.reader import locate_table, read_table
     from ted_addin.excel.workbook import new_workbook
 
     if call.output.exists() and not call.force:
@@ -64,7 +69,14 @@ def new(call: Namespace) -> bool:
     macros = call.output.suffix.lower() == ".xlsm"
     if call.data:
         inputs = _inputs(call.data, call)
-        content = new_workbook(macros, clean_rows(read_table(inputs.data)), inputs.scenarios, inputs.settings)
+        data = clean_rows(read_table(inputs.data))
+        content = new_workbook(macros, data, inputs.scenarios, inputs.settings)
+        if left := [
+            name
+            for name in locate_table(inputs.data)[1].headers.values()
+            if name not in data[0] and role_of(name) not in ("year", "scenario")
+        ]:
+            say(f"These columns hold no figures, and were not copied: {', '.join(left)}.")
     elif call.example == "synthetic":
         content = new_workbook(macros, examples.load("synthetic_data"), examples.load("synthetic_scenarios"))
     else:
@@ -94,7 +106,9 @@ def run(call: Namespace) -> bool:
 def import_(call: Namespace) -> bool:
     from ted_addin.files import import_files
 
-    where = dict(pair.split("=", 1) for pair in call.where)
+    where: dict[str, str] = {}
+    for column, _, value in (pair.partition("=") for pair in call.where):
+        where[column] = f"{where[column]}+{value}" if column in where else value
     imported = import_files(call.files, call.country, call.sheet, where)
     if not call.into:
         print_table(imported)

@@ -65,6 +65,7 @@ def _old_against_new(old: Rows, new: Rows) -> Iterable[str]:
 def refit(book: OpenBook) -> str:
     old = actions.last_headline(book) if actions.is_planning_book(book) else []
     said = _listed(_old_against_new(old, actions.refit(book)), "see the Start sheet")
+    said = "\n\n".join([said, *actions.last_caveat(book)])
     if sys.platform == "darwin":  # no worksheet functions there
         path, content = _as_values(book)
         write_atomically(path, content)

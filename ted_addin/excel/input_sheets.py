@@ -7,8 +7,8 @@ from ted_addin.book import layout
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.table import MODES
 from ted_addin.excel.page import ALERT, HEADER, HEADING, INPUT, NOTE, TEXT, WHOLE, WORDS, WRAPPED, Area, Page
-from ted_addin.planning.scenarios import HEADERS, LEVERS, SEGMENTS
-from ted_addin.settings import SPECS, Settings
+from ted_addin.planning.scenarios import LEVERS, SEGMENTS, standard_rows
+from ted_addin.settings import SPECS, Settings, option_pairs
 
 SPARE_ROWS, SPARE_COLUMNS = 120, 20
 
@@ -77,16 +77,13 @@ def _width(column: list[Cell], least: int) -> int:
 
 
 def scenarios_sheet(page: Page, scenarios: Rows | None) -> None:
-    header, *measures = scenarios or [list(HEADERS)]
-    if [cells.text(name) for name in header] != list(HEADERS):  # its own layout, which drop-downs would not fit
-        page.columns(0, *[(22, TEXT)] * len(header))
-    else:
-        percent, year = TEXT | {"num_format": "0.0#%", "align": "right"}, WHOLE | {"align": "right"}
-        names = _width([row[0] for row in measures], 26)
-        page.columns(0, (names, TEXT), *[(12, TEXT)] * 4, (names - 6, percent), (11, year), (11, year))
-        rules = {1: _choices(LEVERS), 2: _choices(MODES, False), 3: _choices(MODES), 4: _choices(SEGMENTS)}
-        for column, rule in (rules | {6: _YEAR, 7: _YEAR}).items():
-            page.sheet.data_validation(1, column, len(measures) + SPARE_ROWS, column, rule)
+    header, *measures = standard_rows(scenarios)
+    percent, year = TEXT | {"num_format": "0.0#%", "align": "right"}, WHOLE | {"align": "right"}
+    names = _width([row[0] for row in measures], 26)
+    page.columns(0, (names, TEXT), *[(12, TEXT)] * 4, (names - 6, percent), (11, year), (11, year))
+    rules = {1: _choices(LEVERS), 2: _choices(MODES, False), 3: _choices(MODES), 4: _choices(SEGMENTS)}
+    for column, rule in (rules | {6: _YEAR, 7: _YEAR}).items():
+        page.sheet.data_validation(1, column, len(measures) + SPARE_ROWS, column, rule)
     right = len(header) - 1
     page.sheet.set_row(0, 24)
     page.put(0, 0, [header[:5]], HEADER | TEXT)
@@ -108,7 +105,7 @@ def scenarios_sheet(page: Page, scenarios: Rows | None) -> None:
 
 
 def settings_sheet(page: Page, given: Rows | None) -> None:
-    typed = {cells.fold(cells.text(row[0])): row for row in given or [] if not cells.is_blank(row[0])}
+    typed = {cells.choose("option", key, SPECS): value for key, value in option_pairs(given)}
     page.columns(0, (17, TEXT), (16, WORDS), (14, WORDS), (80, WRAPPED), (52, WRAPPED | NOTE))
     page.title("Settings", "Change the yellow cells. A blank value means the default.")
     page.sheet.set_row(3, 24)
@@ -118,12 +115,12 @@ def settings_sheet(page: Page, given: Rows | None) -> None:
     keys = [key for key in dict.fromkeys((*first, *SPECS)) if key not in layout.PER_FORMULA]
     for row, key in enumerate(sorted(keys, key=_is_technical), 4):
         spec, default = SPECS[key], getattr(Settings(), key)
-        value = [*typed.pop(cells.fold(key)), None][1] if cells.fold(key) in typed else default
+        value = typed.pop(key, default)
         page.put(row, 0, [[key, None if value == () else value, spec.unit, spec.help, spec.source]])
         page.sheet.set_row(row, 32 if len(spec.help) > 80 or len(spec.source) > 55 else 19)
         if isinstance(spec.parse, tuple):
             page.sheet.data_validation(row, 1, row, 1, _choices(spec.parse))
-    rest = [row[:2] for key, row in typed.items() if key != "setting"]
+    rest = [[key, value] for key, value in typed.items()]
     page.put(4 + len(keys), 0, rest)
     bottom = 3 + len(keys) + len(rest) + 3
     page.when((4, 0, 3 + len(keys), 0), "TRUE", {"font_color": HEADING["font_color"], "bg_color": "#FFFFFF"})

@@ -144,7 +144,7 @@ def _question_cells(page: Page, source: Page, quantity: str) -> None:
     last = f"INDEX({source.reference(top + 1, 1, bottom, right)},COUNT({years}),0)"
     lowest = f'IFERROR(INDEX({names},MATCH(MIN({last}),{last},0)),"Baseline")'
     asked = (
-        ("Scenario", None, lowest, "Blank: the lowest."),
+        ("Scenario", None, lowest, f"Blank: the lowest of the first {_OFFERED_SCENARIOS}."),
         ("Year", None, f"IF(COUNT({years}),MAX({years}),{HEADLINE_YEAR})", "Blank: the last projected year."),
         ("Quantity", quantity, f'"{quantity}"', "co2 or energy."),
         ("Target", _TARGET, f'"{_TARGET}"', "An amount, or text such as -20% vs 2019."),

@@ -90,8 +90,8 @@ def _stamp(page: Page, row: int, left: int, stored: str, button: str) -> None:
     page.when((row, left, row, left), f'LEFT({{cell}},{len(STALE)})="{STALE}"', ALERT)
 
 
-def _line(page: Page, name: str, row: int, column: int) -> None:
-    page.put(row, column, [[None]], NOTE)
+def _line(page: Page, name: str, row: int, column: int, style: Style = NOTE) -> None:
+    page.put(row, column, [[None]], style)
     page.define(name, row, column, row, column)
 
 
@@ -111,6 +111,7 @@ def start_sheet(page: Page, names_width: int, macros: bool, credit: str) -> None
     page.when((5, 4, 5, 8), "TRUE", {"bg_color": "#EEF3F8"})
     _stamp(page, 1, 4, layout.REFIT_CHECKSUM, "Refit")
     _line(page, layout.REFIT_STAMP, 2, 4)
+    _line(page, layout.HEADLINE_NOTE, 0, 4, TEXT | ALERT)
     row = 4
     steps = _GUIDE if macros else dict(list(_GUIDE.items())[:2]) | _WITHOUT_MACROS
     for step, items in steps.items():

@@ -12,6 +12,7 @@ from ted_addin.data.reader import read_table
 from ted_addin.errors import TedError, unknown
 from ted_addin.files.delimited import csv_text, read_delimited
 from ted_addin.files.workbook import OLE_MARK, ZIP_MARK, Workbook, check_package
+from ted_addin.settings import SPECS
 
 __all__ = ["Inputs", "check_package", "csv_text", "import_files", "read_inputs", "read_rows"]
 
@@ -109,11 +110,20 @@ def _data(book: Workbook, sheet: str | None) -> Rows:
     )
 
 
-def read_rows(path: Path, sheet: str | None = None) -> Rows:
-    """The cells of a CSV or TSV file, or of a workbook's `sheet` (by default the one that holds Data)."""
+def read_rows(path: Path, sheet: str | None = None, table: str = "Data") -> Rows:
+    """The cells of a CSV or TSV file, or of a workbook's `sheet` (by default the one that holds `table`)."""
     with _naming(path):
         source = _opened(path)
-        return _data(source, sheet) if isinstance(source, Workbook) else source
+        if not isinstance(source, Workbook):
+            return source
+        return _data(source, sheet) if table == "Data" else _input(source, table) or _chosen(source, sheet)
+
+
+def _settings(book: Workbook) -> Rows | None:
+    """A sheet that happens to be called Settings counts only if it has one of our keys."""
+    rows = _input(book, "Settings") or []
+    keys = {cells.fold(cells.text(row[0])).replace(" ", "_") for row in rows if row}
+    return rows if book.named("TED_Settings") or not keys.isdisjoint(SPECS) else None
 
 
 def read_inputs(path: Path, sheet: str | None = None) -> Inputs:
@@ -122,9 +132,7 @@ def read_inputs(path: Path, sheet: str | None = None) -> Inputs:
         source = _opened(path)
         if not isinstance(source, Workbook):
             return Inputs(source)
-        return Inputs(
-            _data(source, sheet), _input(source, "Scenarios") or None, _input(source, "Settings") or None
-        )
+        return Inputs(_data(source, sheet), _input(source, "Scenarios") or None, _settings(source))
 
 
 def import_files(

@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 from ted_addin.cells import UNCALCULATED, Cell, Rows, column_number
 from ted_addin.data.layout import MAX_CELLS
 from ted_addin.errors import TedError
+from ted_addin.files import ranges
 
 MAX_UNPACKED = 2**30
 MAX_PART = 2**28  # one sheet, or the shared texts, which are held in memory whole
@@ -24,7 +25,7 @@ _LOCKED = "The workbook has a password. Save a copy without one."
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^>]*?\s)?r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>(?!</)')
 _BARE_FORMULA = re.compile(
     rb"<(?:\w+:)?c\s([^>]*)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>[^<]*</(?:\w+:)?f>)\s*"
-    rb"(<(?:\w+:)?v\s*(?:/>|></(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
+    rb"(<(?:\w+:)?v\s*(?:/>|>(0)?</(?:\w+:)?v>))?\s*</(?:\w+:)?c>"
 )
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*)?/?>")
 _AREA = re.compile(r"=?(?:'(.+)'|([^'!(]+))!\$?([A-Z]{1,3})?\$?(\d+)?:\$?([A-Z]{1,3})?\$?(\d+)?")
@@ -80,6 +81,7 @@ class Workbook:
         self._package: zipfile.ZipFile | None = None
         self._parts: dict[str, str] = {}
         self._names: dict[str, str] = {}
+        self._zero_is_a_placeholder = False
         with _reading():
             if content.startswith(ZIP_MARK):
                 check_package(content)
@@ -112,6 +114,8 @@ class Workbook:
         for sheet in index.iterfind(".//{*}sheet"):
             link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
             self._parts[sheet.get("name", "")] = posixpath.normpath(targets.get(link, "")).lstrip("/")
+        # A library that cannot calculate stores 0 for a formula, and asks Excel to calculate on opening.
+        self._zero_is_a_placeholder = index.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
         names = sorted(index.iterfind(".//{*}definedName"), key=lambda name: name.get("localSheetId") is None)
         self._names = {name.get("name", "").casefold(): name.text or "" for name in names}
 
@@ -125,7 +129,11 @@ class Workbook:
             letters.add(cell[1])
             height = max(height, int(cell[2]))
         _refuse_oversize(sheet, height, max(column_number(column.decode()) for column in letters))
-        bare = (found[1] for found in _BARE_FORMULA.finditer(xml) if not (found[2] and b't="str"' in found[1]))
+        bare = (
+            found[1]
+            for found in _BARE_FORMULA.finditer(xml)
+            if (self._zero_is_a_placeholder if found[3] else not (found[2] and b't="str"' in found[1]))
+        )
         places = (re.search(r'\br="([A-Z]+)(\d+)"', attributes.decode()) for attributes in bare)
         return [(int(place[2]) - 1, column_number(place[1]) - 1) for place in places if place]
 
@@ -165,9 +173,13 @@ class Workbook:
                 f"The name {name} refers to {formula[:80]}, not to a plain range. Correct it in Formulas > "
                 "Name Manager."
             )
-        left, top, right, bottom = area.groups()[2:]
-        columns = slice(column_number(left or "A") - 1, column_number(right or "XFD"))
-        return [row[columns] for row in self.rows(sheet)[int(top or 1) - 1 : int(bottom) if bottom else None]]
+        first, top, last, bottom = area.groups()[2:]
+        rows = self.rows(sheet)
+        top, bottom = int(top or 1), int(bottom or len(rows))
+        left, right = column_number(first or "A"), column_number(last or "XFD")
+        if name in ranges.INPUTS and ranges.FORMAT.casefold() in self._names:
+            ranges.refuse_outside(name, sheet, (top, left, bottom, right), rows)
+        return [row[left - 1 : right] for row in rows[top - 1 : bottom]]
 
 
 def _refuse_oversize(sheet: str, height: int, width: int) -> None:

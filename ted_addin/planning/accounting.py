@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ted_addin.data.table import Floats, Paths
+from ted_addin.data.table import ACTIVITIES, Floats, Paths
 from ted_addin.data.units import MWH_PER_TOE
+from ted_addin.errors import TedError
 from ted_addin.models.factor import default_factor
-from ted_addin.planning.baseline import Baseline, electricity, modelled_energy
+from ted_addin.planning.baseline import Baseline, electricity, modelled_energy, refuse_excess_electricity
 from ted_addin.planning.levers import build_levers, with_shares, with_shifts
 from ted_addin.planning.network import Network, build_network
 from ted_addin.planning.own_paths import own_paths, scenario_drivers
@@ -20,8 +21,8 @@ class Ledger:
     """Arrays by scenario, mode, segment and year, from the base year on, in billion km, Mtoe and Mt.
 
     A mode without usable activity stands in its first segment with its Baseline energy as activity.
-    `drivers` are the columns as the scenarios leave them. By mode only, `untouched` is fuel in Baseline
-    without any measure, and `unlevered` is fuel on a scenario's own paths before its levers.
+    `drivers` are the columns as the scenarios leave them. Three tailpipe amounts are by mode only: in Baseline
+    `untouched` by any measure, on a scenario's own paths `unlevered`, and after its levers.
     """
 
     network: Network
@@ -33,6 +34,7 @@ class Ledger:
     co2: Floats
     untouched: Floats
     unlevered: Floats
+    tailpipe: Floats
 
     def amounts(self, quantity: str) -> Floats:
         return self.energy if quantity == "energy" else self.co2
@@ -74,9 +76,22 @@ def ratio(part: Floats, whole: Floats, otherwise: float) -> Floats:
     return np.where(whole > 0, part / np.where(whole > 0, whole, 1), otherwise)
 
 
+def _refuse_free_traffic(baseline: Baseline, scenarios: Sequence[Scenario]) -> None:
+    table = baseline.table
+    idle = {account.mode for account in baseline.accounts if not account.model.anchor_value}
+    for column in (c for c in table.columns if c.mode in idle and c.quantity in ACTIVITIES):
+        for source in (source for scenario in scenarios for source in scenario.sources):
+            if (column.scenarios[source][table.observed :] > 0).any():
+                raise TedError(
+                    f"Scenario '{source}' has its own '{column.header}', but that mode uses nothing in the "
+                    "base year, so its traffic has no cost. Type a base-year energy and traffic for it."
+                )
+
+
 def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
     table, settings, years = baseline.table, baseline.settings, baseline.years
     network = build_network(baseline)
+    _refuse_free_traffic(baseline, scenarios)
     levers = build_levers(network, scenarios, years)
     drivers = scenario_drivers(baseline, scenarios, {network.columns[slot].header for slot in network.costed})
     changed = {header: path for header, path in drivers.items() if path.flags.writeable}
@@ -88,12 +103,15 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
     weights = np.array([1, settings.freight_weight])[:, None]
     work = (activity * weights).sum(axis=2)
     for mode in range(network.accounted):
-        if not work[:, mode].all():
-            activity[:, mode, 0], activity[:, mode, 1] = energy[:, mode], 0
-            work[:, mode] = energy[:, mode]
+        if not any(slot[0] == mode for slot in network.costed):
+            unknown = work[:, mode] == 0
+            activity[:, mode, 0][unknown] = work[:, mode][unknown] = energy[:, mode][unknown]
     # Intensity is in fuel terms, as if nothing were electric, so that electrifying can lower it.
     as_fuel = energy + electric * (settings.electric_ratio - 1)
-    intensity = ratio(as_fuel, work, 0)[:, :, None] * weights
+    intensity = ratio(as_fuel, work, 0)
+    intensity = (
+        np.where(work > 0, intensity, intensity[..., :1])[:, :, None] * weights
+    )  # once traffic has ended
     electrified = ratio(electric * settings.electric_ratio, as_fuel, 0)
 
     for slot in network.costed:
@@ -106,7 +124,9 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
             per_unit = settings.electric_ratio * typed.required_scale()
             start = as_fuel[:, mode] * electrified[:, mode] / per_unit
             for index, path in own_paths(baseline, scenarios, typed, start).items():
-                electrified[index, mode] = np.minimum(ratio(path * per_unit, as_fuel[index, mode], 0), 1)
+                share = ratio(path * per_unit, as_fuel[index, mode], 0)
+                refuse_excess_electricity(table, typed, share[: len(table.years) - table.observed + 1])
+                electrified[index, mode] = np.minimum(share, 1)
 
     remaining = levers.remaining
     moved = activity * remaining.get("demand", 1)
@@ -115,7 +135,8 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
     fuel = need * ((1 - electrified[:, :, None]) * remaining.get("electrify", 1))
     power = (need - fuel) / settings.electric_ratio
     fossil = fuel * remaining.get("biofuel", 1)
-    co2 = fossil * _factors(baseline, network)[:, None] * (settings.emissions != "grid")
+    factors = _factors(baseline, network)
+    co2 = fossil * factors[:, None] * (settings.emissions != "grid")
     if settings.emissions != "tailpipe":
         co2 = co2 + power * (MWH_PER_TOE * settings.grid_factor)
 
@@ -127,4 +148,5 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
                 moved[:, mode].sum(1), activity[:, mode].sum(1), 1
             )
     plain = np.subtract(*_modelled(baseline, network, baseline.paths, 1))[0]
-    return Ledger(network, drivers, moved, fuel + power, power, fossil, co2, plain, as_fuel * (1 - electrified))
+    stages = (burnt * factors for burnt in (plain, as_fuel * (1 - electrified), fossil.sum(axis=2)))
+    return Ledger(network, drivers, moved, fuel + power, power, fossil, co2, *stages)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ted_addin.data.reconciling import carried_on, left_of_total
 from ted_addin.data.table import LABELS, MODES, ROUNDING, Column, Floats, Paths, Table, interpolated
 from ted_addin.errors import TedError
 from ted_addin.models.anchored import Anchored, fit_anchored
@@ -115,6 +116,34 @@ def _matched_to_total(table: Table, accounts: list[Account], settings: Settings)
     return accounts, _beyond(total, np.sum(list(each.values()), axis=0))
 
 
+def _energy_beyond(table: Table, accounts: list[Account]) -> float:
+    """The energy that a mode's CO2 implies is only a guess, so a small excess over that is none."""
+    each = np.array([table.history(account.column) * account.scale for account in accounts])
+    implied = each[[account.column.quantity == "co2" for account in accounts]].sum(axis=0)
+    total, modes = left_of_total(table, "energy", [])[0], each.sum(axis=0)
+    return _beyond(total, modes) if _beyond(total, modes + implied * (_SAME_FUELS - 1)) else 0.0
+
+
+def _inventories_carried_on(table: Table) -> Table:
+    """Modes without energy of their own follow what Total energy leaves for them, once their CO2 ends."""
+    energy = [column for column in table.parts("energy") if column.mode in MODES]
+    lacking = [c for c in table.parts("co2") if c.mode in set(MODES) - {column.mode for column in energy}]
+    return carried_on(table, lacking, left_of_total(table, "energy", energy)[1]) if lacking else table
+
+
+def _refuse_loose_electricity(table: Table, accounts: list[Account], settings: Settings) -> None:
+    """Electricity of no mode is harmless only while observed CO2 says how much fuel was burnt."""
+    loose = table.find("electricity", "total")
+    if not loose or any(table.find("electricity", account.mode) for account in accounts):
+        return
+    observed = table.find("co2", "total") or all(table.find("co2", account.mode) for account in accounts)
+    if not observed or settings.emissions != "tailpipe" or np.isfinite(loose.values[table.observed :]).any():
+        raise TedError(
+            f"'{loose.header}' belongs to no mode, so it cannot be set apart from fuel. "
+            "Split it into columns such as 'Rail electricity (GWh)'."
+        )
+
+
 def build_baseline(
     table: Table,
     quantity: str,
@@ -130,6 +159,7 @@ def build_baseline(
     """
     if to_year <= table.base_year:
         raise TedError(f"The year {to_year} is not after the base year, {table.base_year}. Type a later one.")
+    table = _inventories_carried_on(table) if quantity == "co2" else table
     columns = _modelled(table, quantity)
     given = {model.target: model for model in frozen}
     accounts = []
@@ -149,9 +179,10 @@ def build_baseline(
         stated_co2 = table.find("co2", "total") if quantity == "co2" else None
         if stated_co2 and np.isfinite(table.history(stated_co2)).any():
             (accounts, rest), rest_of = _matched_to_total(table, accounts, settings), "co2"
-        elif table.find("energy", "total") and all(c.quantity == "energy" for c in columns):
-            modes = np.sum([table.history(c) * c.required_scale() for c in columns], axis=0)
-            rest = _beyond(table.total("energy").values[: table.observed], modes)
+        elif table.find("energy", "total"):
+            rest = _energy_beyond(table, accounts)
+    if quantity == "co2":
+        _refuse_loose_electricity(table, accounts, settings)
 
     used = {header for account in accounts for header in account.model.elasticities}
     drivers = [
@@ -172,6 +203,15 @@ def modelled_energy(table: Table, account: Account, paths: Paths) -> Floats:
     return np.where(after, account.model.predict(paths), observed) * account.scale
 
 
+def refuse_excess_electricity(table: Table, column: Column, share: Floats) -> None:
+    """`share` starts in the base year."""
+    if len(over := np.flatnonzero(share[1:] > 1 + ROUNDING)):
+        raise TedError(
+            f"'{column.header}' in {table.base_year + 1 + over[0]} is more than that mode's traffic could use. "
+            "Check the value and its unit."
+        )
+
+
 def electricity(table: Table, account: Account, energy: Floats) -> Floats:
     """A mode's electricity, beside its `energy` from the base year on. Its share holds unless it is typed."""
     column = table.find("electricity", account.mode)
@@ -183,5 +223,6 @@ def electricity(table: Table, account: Account, energy: Floats) -> Floats:
     share = np.full(len(energy), np.nan)
     share[: len(typed) - base] = typed[base:] / energy[: len(typed) - base]
     share[0] = last_known(interpolated(typed[: base + 1]) / total, 0.0)
+    refuse_excess_electricity(table, column, share)
     share = interpolated(share)
     return energy * np.minimum(np.where(np.isfinite(share), share, last_known(share, 0.0)), 1)

@@ -6,7 +6,8 @@ import numpy as np
 
 from ted_addin.data.checks import Finding
 from ted_addin.data.headers import GENERAL
-from ted_addin.data.table import LABELS, Table
+from ted_addin.data.table import ACTIVITIES, LABELS, MODES, Table
+from ted_addin.models.factor import stated_factor
 from ted_addin.planning.accounting import Ledger
 from ted_addin.planning.baseline import default_to_year
 from ted_addin.planning.network import ACTIVITY_NAMES
@@ -26,6 +27,10 @@ def _measure_doubts(measure: Measure, ledger: Ledger, table: Table) -> Iterator[
         )
     if end <= base_year and measure.lever != "share":
         yield f"It ends in {end}, so Data already holds its effect and it changes nothing."
+    if measure.segment is not None and measure.mode is None and measure.lever != "shift":
+        reached = {mode for mode, _ in network.slots(measure)}
+        if missed := [name for at, name in enumerate(network.modes[: network.accounted]) if at not in reached]:
+            yield f"It leaves out {', '.join(missed)}, for lack of {ACTIVITY_NAMES[measure.segment]}."
     if measure.lever not in ("share", "shift"):
         return
     for mode, segment in network.slots(measure):
@@ -62,6 +67,18 @@ def check_scenarios(table: Table, scenarios: Sequence[Scenario], settings: Setti
                 f"'{scenario.name}' gives the same {LABELS[quantity]} as Baseline. Check its values and years."
             )
             yield Finding("warning", "Scenarios", None, message)
+    yield from _unused(table, settings)
+
+
+def _unused(table: Table, settings: Settings) -> Iterator[Finding]:
+    for mode in MODES:
+        if stated_factor(mode, settings) is not None and not table.find("energy", mode):
+            message = f"{mode}_factor is not used, as Data has no '{mode.title()} energy'."
+            yield Finding("warning", "Settings", None, message)
+    for column in table.columns:
+        if column.quantity in (*GENERAL, *ACTIVITIES) and np.isnan(table.history(column)).all():
+            message = f"It is not used, as it has no value up to the base year. Type one for {table.base_year}."
+            yield Finding("warning", column.header, None, message)
     for column in table.parts("energy"):
         for name, values in column.scenarios.items():
             if len(years := table.years[np.isfinite(values)]):

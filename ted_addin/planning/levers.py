@@ -27,11 +27,13 @@ def _knots(milestones: tuple[Milestone, ...], base_year: int) -> tuple[list[int]
     return years, values
 
 
-def _remaining(measure: Measure, years: Floats) -> Floats:
-    """What a measure leaves of its subject in each year, against what it had left by the base year."""
-    left = np.interp(years, *_knots(measure.milestones, int(years[0])))
-    left = 1 + left if measure.lever == "demand" else 1 - left
-    return left / left[0] if left[0] > 0 else np.ones_like(left)
+def _ramp(measure: Measure, years: Floats) -> Floats:
+    return np.interp(years, *_knots(measure.milestones, int(years[0])))
+
+
+def _remaining(taken: Floats) -> Floats:
+    """What is left in each year, against what had been left by the base year."""
+    return (1 - taken) / (1 - taken[0]) if taken[0] < 1 else np.ones_like(taken)
 
 
 @dataclass(frozen=True)
@@ -92,22 +94,23 @@ def build_levers(network: Network, scenarios: Sequence[Scenario], years: Floats)
                 continue
             if lever not in remaining:
                 remaining[lever] = np.ones(shape)
-            left = _remaining(measure, years)
+            ramp = _ramp(measure, years)
             if measure.to_mode is None:
-                remaining[lever][index] *= np.where(mask, left, 1)
+                remaining[lever][index] *= np.where(mask, _remaining(-ramp if lever == "demand" else ramp), 1)
                 continue
             for slot in slots:
-                leaving.setdefault((measure.owner, slot), []).append((measure, 1 - left))
+                leaving.setdefault((measure.owner, slot), []).append((measure, ramp))
         # One scenario's shifts out of a mode add up; those of included scenarios compound.
         for (_, (mode, segment)), moves in leaving.items():
             if len(moves) > 1:
                 _refuse_excess([m for m, _ in moves], years, f"the shifts out of {network.modes[mode]}")
             flows = np.zeros((shape[0], shape[1], *shape[1:])) if flows is None else flows
-            stays: Floats | float = 1.0
-            for measure, moved in moves:
-                flows[index, network.modes.index(measure.to_mode), mode, segment] += moved
-                stays = stays - moved
-            remaining["shift"][index, mode, segment] *= np.maximum(stays, 0)
+            taken = sum((ramp for _, ramp in moves[1:]), moves[0][1])
+            for measure, ramp in moves if taken[0] < 1 else ():
+                flows[index, network.modes.index(measure.to_mode), mode, segment] += (ramp - ramp[0]) / (
+                    1 - taken[0]
+                )
+            remaining["shift"][index, mode, segment] *= np.maximum(_remaining(taken), 0)
     return Levers(remaining, flows, shares)
 
 

@@ -46,6 +46,8 @@ class Network:
                         column.required_scale()
         except TedError as error:
             raise measure.refusal(str(error)) from None
+        if (mode, segment) not in self.costed:
+            raise measure.refusal(f"{name} {self.label} is zero in the base year, so its traffic has no cost.")
         return mode, segment
 
     def slots(self, measure: Measure) -> list[Slot]:
@@ -91,13 +93,14 @@ def build_network(baseline: Baseline) -> Network:
     for mode in ("total",) if "total" in modes else MODES:
         found = enumerate(table.find(quantity, mode) for quantity in ACTIVITIES)
         own = {segment: c for segment, c in found if c and c.header in paths and paths[c.header][0] >= 0}
-        if not any(paths[column.header].min() > 0 for column in own.values()):
+        if not any(paths[column.header][0] > 0 for column in own.values()):
             continue
         modes += [mode] * (mode not in modes)
         position = modes.index(mode)
         columns |= {(position, segment): column for segment, column in own.items()}
         units = len(own) == 1 or all(column.scale for column in own.values())
-        if position < accounted and units and (mode != "air" or 0 in own):
+        burns = position < len(baseline.accounts) and baseline.accounts[position].model.anchor_value > 0
+        if burns and units and (mode != "air" or 0 in own):
             costed |= {(position, segment) for segment in own}
     label = LABELS[baseline.accounts[0].column.quantity]
     return Network(tuple(modes), accounted, columns, frozenset(costed), label)

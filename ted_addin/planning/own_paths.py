@@ -1,6 +1,7 @@
 """A scenario's own driver paths: its rows in Data, its `growth` measures, and what follows from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -9,45 +10,48 @@ from ted_addin.planning.baseline import Baseline
 from ted_addin.planning.scenarios import Measure, Scenario
 
 
-def typed_path(table: Table, column: Column, scenario: Scenario, path: Floats) -> Floats | None:
-    """`path`, which starts in the base year, bent through the values that the scenario has in Data, if any."""
-    result = None
-    for source in scenario.sources:
-        typed = column.scenarios[source][table.observed - 1 :] if source in column.scenarios else np.empty(0)
-        at = np.flatnonzero(np.isfinite(typed[1:])) + 1
-        if not len(at):
-            continue
-        path = path if result is None else result
-        steps, knots = np.arange(len(path)), [0, *at]
-        if (path[at] > 0).all():
-            result = path * np.interp(steps, knots, [1, *(typed[at] / path[at])])
-        else:
-            result = path + np.interp(steps, knots, [0, *(typed[at] - path[at])])
-            result = result if column.quantity == "driver" else np.maximum(result, 0)
-        result[at] = typed[at]
+def typed_path(table: Table, column: Column, source: str, path: Floats) -> Floats:
+    """`path`, which starts in the base year, bent through the values that a scenario has in Data."""
+    typed = column.scenarios[source][table.observed - 1 :]
+    at = np.flatnonzero(np.isfinite(typed[1:])) + 1
+    if not len(at):
+        return path
+    steps, knots = np.arange(len(path)), [0, *at]
+    if (path[at] > 0).all():
+        result = path * np.interp(steps, knots, [1, *(typed[at] / path[at])])
+    else:
+        result = path + np.interp(steps, knots, [0, *(typed[at] - path[at])])
+        result = result if column.quantity == "driver" else np.maximum(result, 0)
+    result[at] = typed[at]
     return result
 
 
-def _grown(path: Floats, measures: list[Measure], scenario: Scenario, base_year: int) -> Floats:
+def _periods(measure: Measure, base_year: int) -> Iterator[tuple[range, float]]:
+    """The projected years of each growth rate. A row begins where the one before it ends, at the earliest."""
+    done = base_year
+    for end, start, rate, _ in measure.milestones:
+        yield range(max(start or 0, done + 1), end + 1), rate
+        done = max(done, end)
+
+
+def _grown(path: Floats, measure: Measure, base_year: int) -> Floats:
     """`path` at the typed rates from Start to End, and at its own rates in the other years."""
     boost = np.ones(len(path))
-    setters: dict[int, tuple[Measure, int, int]] = {}
-    for measure in measures:
-        done = base_year
-        for end, start, rate, row in measure.milestones:
-            first = max(start or 0, done + 1)
-            other, since, until = setters.get(scenario.depths[measure.owner], (measure, 0, 0))
-            if other is not measure and first <= until and since <= end:
-                raise measure.refusal(
-                    f"'{scenario.name}' also includes '{other.label}' for the same years. Keep one."
-                )
-            setters[scenario.depths[measure.owner]] = (measure, min(since or first, first), max(until, end))
-            at = np.arange(first - base_year, min(end - base_year + 1, len(path)))
-            boost[at] = (1 + rate) * path[at - 1] / path[at]
-            if not (boost[at] > 0).all() or np.isinf(boost[at]).any():
-                raise measure.refusal(f"it cannot grow, as it is zero or blank in the years of row {row}.")
-            done = max(done, end)
+    for years, rate in _periods(measure, base_year):
+        at = np.arange(years.start - base_year, min(years.stop - base_year, len(path)))
+        boost[at] = (1 + rate) * path[at - 1] / path[at]
+    if not (path[0] > 0 and (boost > 0).all() and np.isfinite(boost).all()):
+        raise measure.refusal("it cannot grow, as it is zero or blank in the base year or in this row's years.")
     return path * np.cumprod(boost)
+
+
+def _refuse_rival_growth(measures: list[Measure], scenario: Scenario, base_year: int) -> None:
+    for pair in combinations(measures, 2):
+        first, second = ({y for years, _ in _periods(measure, base_year) for y in years} for measure in pair)
+        if first & second and scenario.depths[pair[0].owner] == scenario.depths[pair[1].owner]:
+            raise pair[1].refusal(
+                f"'{scenario.name}' also includes '{pair[0].label}' for the same years. Keep one."
+            )
 
 
 def own_paths(
@@ -56,12 +60,17 @@ def own_paths(
     """By position, the scenarios that have their own path for a column. `start` has a row for each scenario."""
     table, header, own = baseline.table, column.header, {}
     for index, scenario in enumerate(scenarios):
-        path = typed_path(table, column, scenario, start[index]) if scenario.sources else None
-        if growth := [m for m in scenario.measures if m.mode == header and m.lever == "growth"]:
-            path = _grown(start[index] if path is None else path, growth, scenario, table.base_year)
+        growth = {m.owner: m for m in scenario.measures if m.mode == header and m.lever == "growth"}
+        if not (growth or scenario.sources or scenario.nudges):
+            continue
+        _refuse_rival_growth(list(growth.values()), scenario, table.base_year)
+        path = before = start[index]
+        for owner in scenario.depths:  # farthest first, so that the nearer has the last word
+            path = typed_path(table, column, owner, path) if owner in scenario.sources else path
+            path = _grown(path, growth[owner], table.base_year) if owner in growth else path
         if nudge := scenario.nudges.get(header):
-            path = (start[index] if path is None else path) * (1 + nudge) ** np.arange(start.shape[1])
-        if path is not None:
+            path = path * (1 + nudge) ** np.arange(len(path))
+        if path is not before:
             own[index] = path
     return own
 

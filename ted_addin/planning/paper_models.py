@@ -1,19 +1,19 @@
 """Scenarios under a paper's form or learner: the accounting moves all of the model's inputs together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
 
-from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths
-from ted_addin.planning.accounting import Ledger, ratio, whole_paths
-from ted_addin.planning.baseline import Baseline, last_known, modelled_energy
-from ted_addin.planning.drivers import project_drivers
+from ted_addin.data.table import ACTIVITIES, LABELS, Column, Floats, Paths
+from ted_addin.planning.accounting import Ledger, ratio, run_scenarios, whole_paths
+from ted_addin.planning.baseline import Baseline, build_baseline, last_known
+from ted_addin.planning.drivers import last_typed, project_drivers
 from ted_addin.planning.own_paths import typed_path
 from ted_addin.planning.scenarios import Scenario
 
 _JUMP = 0.05  # a first-year change beyond this is worth a note
-_NO_EFFECT = 1e-6
+_NO_EFFECT, _SLIGHT = 1e-6, 1e-3  # of Baseline
 
 
 class PaperModel(Protocol):
@@ -26,6 +26,39 @@ class PaperModel(Protocol):
     def predict(self, paths: Paths) -> Floats: ...
 
 
+def _of(ledger: Ledger, column: Column, by_mode: Floats) -> Floats:
+    """A mode's own amounts, or those of all modes for a total or a mode without an account."""
+    network = ledger.network
+    if column.mode in network.modes[: network.accounted]:
+        return by_mode[..., network.modes.index(column.mode), :]
+    return by_mode.sum(axis=-2)
+
+
+def _co2_inputs(
+    baseline: Baseline, ledger: Ledger, scenarios: Sequence[Scenario], columns: list[Column], known: Paths
+) -> Iterator[Floats]:
+    """CO2 as `factor` gives it, unless it is typed or a paper's method projects it; scaled by the measures."""
+    table, settings = baseline.table, baseline.settings
+    by_factor = all(column.scale for column in table.columns if column.quantity in LABELS)
+    if by_factor and baseline.quantity == "energy":
+        ledger = run_scenarios(
+            build_baseline(table, "co2", int(known.years[-1]), settings, (), True), scenarios
+        )
+    for column in columns:
+        untouched, unlevered, final = (
+            _of(ledger, column, a) for a in (ledger.untouched, ledger.unlevered, ledger.tailpipe)
+        )
+        path = known.values[column.header][table.observed - 1 :]
+        accounted = by_factor and column.mode in ("total", *ledger.network.modes[: ledger.network.accounted])
+        if accounted and settings.drivers_by == "auto" and last_typed(column) < table.observed:
+            path = untouched / column.required_scale()
+        start = path * ratio(unlevered, untouched, 1)
+        for index, scenario in enumerate(scenarios):
+            for source in scenario.sources:
+                start[index] = typed_path(table, column, source, start[index])
+        yield start * ratio(final, unlevered, 1)
+
+
 def model_inputs(
     baseline: Baseline, ledger: Ledger, scenarios: Sequence[Scenario], headers: Sequence[str]
 ) -> Paths:
@@ -33,45 +66,32 @@ def model_inputs(
     table, network, base = baseline.table, ledger.network, baseline.table.observed - 1
     columns = [c for c in table.columns if c.header in headers]
     extra = [c for c in columns if c.header not in baseline.paths.values]
-    known = project_drivers(table, int(baseline.paths.years[-1]), baseline.settings, extra).values
-    known = {**known, **baseline.paths.values}
-    for account in baseline.accounts:
-        known[account.column.header] = modelled_energy(table, account, baseline.paths) / account.scale
-
-    def of(column: Column, by_mode: Floats) -> Floats:
-        """A mode's own amounts, or those of all modes for a total or a mode without an account."""
-        if column.mode in network.modes[: network.accounted]:
-            return by_mode[..., network.modes.index(column.mode), :]
-        return by_mode.sum(axis=-2)
+    projected = project_drivers(table, int(baseline.paths.years[-1]), baseline.settings, extra).values
+    known = Paths(baseline.paths.years, {**projected, **baseline.paths.values})
 
     # A model takes energy for fossil fuel, but for what an electricity column sets apart.
     metered = np.array([table.find("electricity", mode) is not None for mode in network.modes])
     energy = (ledger.fossil + ledger.electricity * metered[:, None, None]).sum(axis=2)
-    future = {}
-    for column in columns:
-        path = known[column.header][base:]
+    co2 = [column for column in columns if column.quantity == "co2"]
+    future = dict(zip(co2, _co2_inputs(baseline, ledger, scenarios, co2, known), strict=False))
+    for column in (column for column in columns if column not in co2):
+        path = known.values[column.header][base:]
         if column.quantity == "energy":
-            path = of(column, energy) / (column.scale or 1.0)
+            path = _of(ledger, column, energy) / (column.scale or 1.0)
         elif column.quantity == "electricity" and (column.mode in network.modes or metered.any()):
-            path = of(column, ledger.electricity.sum(axis=2)) / (column.scale or 1.0)
+            path = _of(ledger, column, ledger.electricity.sum(axis=2)) / (column.scale or 1.0)
         elif column.quantity == "electricity":  # no mode owns it, so it keeps its share of all energy
-            path = path[0] * ratio(of(column, energy), of(column, energy)[:, :1], 1)
-        elif column.quantity == "co2":
-            unlevered = of(column, ledger.unlevered)
-            start = path * ratio(unlevered, of(column, ledger.untouched), 1)
-            for index, scenario in enumerate(scenarios):
-                if (typed := typed_path(table, column, scenario, start[index])) is not None:
-                    start[index] = typed
-            path = start * ratio(of(column, ledger.fossil.sum(axis=2)), unlevered, 1)
+            path = path[0] * ratio(energy.sum(axis=1), energy.sum(axis=1)[:, :1], 1)
         elif column.mode == "total" and column.quantity in ACTIVITIES and "total" not in network.modes:
             modes = [c for c in network.columns.values() if c.quantity == column.quantity]
             after = sum((ledger.drivers[c.header] * (c.scale or 1.0) for c in modes), np.zeros(len(path)))
-            before = sum((known[c.header][base:] * (c.scale or 1.0) for c in modes), np.zeros(len(path)))
+            before = sum((known.values[c.header][base:] * (c.scale or 1.0) for c in modes), np.zeros(len(path)))
             path = path * ratio(after, before, 1) if modes else ledger.drivers[column.header]
         else:
             path = ledger.drivers[column.header]
-        future[column.header] = np.broadcast_to(path, (len(scenarios), len(baseline.years)))
-    return whole_paths(Paths(baseline.paths.years, known), future)
+        future[column] = path
+    shape = (len(scenarios), len(baseline.years))
+    return whole_paths(known, {column.header: np.broadcast_to(path, shape) for column, path in future.items()})
 
 
 def doubts(
@@ -94,6 +114,8 @@ def doubts(
     effect, expected = result - result[0], physical - physical[0]
     clear = np.minimum(np.abs(effect), np.abs(expected)) > _NO_EFFECT * physical[0]
     note(clear & (effect * expected < 0), names, "Effect has the wrong sign")
+    idle = np.abs(expected) <= _NO_EFFECT * physical[0]
+    note(idle & (np.abs(effect) > _SLIGHT * physical[0]), names, "An effect where accounting gives none")
     outside = np.zeros((len(model.ranges), count))
     for row, (header, (low, high)) in zip(outside, model.ranges.items(), strict=True):
         values = np.atleast_2d(inputs.values[header])[:, first : first + count]

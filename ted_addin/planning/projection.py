@@ -140,8 +140,6 @@ def prepare(
 ) -> Projector:
     """Fit what a projection of `quantity` needs. `scenarios` are only checked against the model."""
     asked = mode_named(settings.mode) if settings.mode else None
-    if not asked and settings.target and (target := table.named(settings.target)).quantity == quantity:
-        asked = target.mode
     frozen = () if isinstance(model, str | FormModel) else model
     of_a_paper = isinstance(model, FormModel) or model in FORMS + LEARNERS
     baseline = build_baseline(table, quantity, to_year, settings, frozen, every_driver=of_a_paper)

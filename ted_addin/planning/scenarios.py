@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from ted_addin import cells
@@ -122,6 +123,11 @@ def _records(rows: Rows) -> Iterator[tuple[int, list[Cell]]]:
         raise TedError(f"Scenarios has no header row. Include it in the range: {', '.join(HEADERS)}.")
 
 
+def standard_rows(rows: Rows | None) -> Rows:
+    """A Scenarios table with the usual columns, in the usual order."""
+    return [list(HEADERS), *(record for _, record in _records(rows or []))]
+
+
 @lru_cache(maxsize=1024, typed=True)
 def _words(
     lever_cell: Cell, mode: Cell, to_mode: Cell, segment: Cell
@@ -184,6 +190,19 @@ def _driver(table: Table, typed: str) -> str:
     return column.header
 
 
+def _in_order(milestones: list[Milestone]) -> tuple[Milestone, ...]:
+    """By End year. The path begins at the earliest Start, so one row may not lie inside another's years."""
+    first, *later = sorted(milestones)
+    for inner, outer in combinations((first, *later), 2):
+        if inner.start and outer.start and outer.start < inner.start:
+            raise TedError(
+                f"Scenarios row {inner.row} lies within the years of row {outer.row}, "
+                "which sets the same measure. Give each period its own row, one after another."
+            )
+    starts = [m.start for m in (first, *later) if m.start and m.start <= first.end]
+    return first._replace(start=min(starts, default=None)), *later
+
+
 def _depths(name: str, includes: Mapping[str, list[tuple[str, int]]]) -> dict[str, int]:
     """Every scenario that `name` draws on, each once, farthest first. Baseline's rows apply to all."""
     depths, queue = {name: 0}, [name]
@@ -241,7 +260,7 @@ def read_scenarios(rows: Rows | None, table: Table) -> tuple[Scenario, ...]:
         includes.setdefault(owner, []).append((names[caseless(typed_name)], row))
     owned: dict[str, list[Measure]] = {name: [] for name in names.values()}
     for measure in sorted(paths, key=lambda m: (LEVERS.index(m.lever), m.label)):  # so row order cannot matter
-        owned[measure.owner].append(Measure(*measure[:-1], tuple(sorted(paths[measure]))))
+        owned[measure.owner].append(Measure(*measure[:-1], _in_order(paths[measure])))
     scenarios = []
     for name in names.values():
         depths = _depths(name, includes)

@@ -11,6 +11,7 @@ from ted_addin import __version__, cells
 from ted_addin.book.results import TITLES, Inputs, against_baseline, headline
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.reader import read_table
+from ted_addin.data.reconciling import reconciled
 from ted_addin.data.table import LABELS
 from ted_addin.errors import TedError
 from ted_addin.planning.baseline import build_baseline
@@ -126,7 +127,7 @@ def briefing(
     """
     asked = parse_settings(options)
     settings = replace(asked, scenario=None, by=None, interval=None, step=1, table=None)
-    plan = Plan(data, scenarios, read_table(data).configured(settings), settings)
+    plan = Plan(data, scenarios, reconciled(read_table(data).configured(settings)), settings)
     quantity = asked.quantity or list(plan.units)[-1]
     series = plan.series(quantity)
     year = int(series.years[-1])

@@ -11,6 +11,7 @@ from ted_addin import cells
 from ted_addin.cache import remembered
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.reader import read_table
+from ted_addin.data.reconciling import reconciled
 from ted_addin.errors import PREFIX, TedError
 from ted_addin.settings import Settings, parse_settings
 from ted_addin.sheet.catalog import FUNCTIONS, Argument
@@ -42,7 +43,7 @@ def _read(argument: Argument, given: Given, settings: Settings) -> Any:
         shape = "one cell" if isinstance(given, list) else "a range"
         raise TedError(f"The {name} argument must be {shape}. {argument.help}")
     if isinstance(given, list):
-        return _read_table(given).configured(settings) if name == "data" else given
+        return reconciled(_read_table(given).configured(settings)) if name == "data" else given
     return cells.year(f"The {name} argument", given) if name.endswith("year") else given
 
 

@@ -1,5 +1,4 @@
 import csv
-import io
 import subprocess
 import sys
 
@@ -13,16 +12,6 @@ from ted_addin.sheet.catalog import FUNCTIONS
 
 HISTORY = str(ROOT / "ted_addin/examples/road_rail_history.csv")
 SCENARIOS = str(ROOT / "ted_addin/examples/road_rail_scenarios.csv")
-
-
-@pytest.fixture
-def ted(capsys):
-    def run(*arguments, status=0):
-        assert main([str(argument) for argument in arguments]) == status
-        captured = capsys.readouterr()
-        return list(csv.reader(io.StringIO(captured.out))) if status == 0 else captured.err
-
-    return run
 
 
 @pytest.mark.parametrize(("form", "mape"), [("linear", 2.7238), ("semi-quadratic", 2.1197)])

@@ -19,7 +19,15 @@ def frame():
 def test_year_may_be_a_column_or_the_index(frame, history):
     expected = [row[1] for row in evaluate("TED_PROJECT", history)[1:]]
     indexed = frame.set_index("Year")
-    for data in (frame, indexed, indexed.rename_axis(None), frame.convert_dtypes(), ted_addin.read(HISTORY)):
+    periods = indexed.set_axis(pd.period_range("1990", "2021", freq="Y"))
+    shapes = (
+        indexed.rename_axis(None),
+        indexed.T,
+        periods,
+        frame.set_index("Year", drop=False),
+        frame.convert_dtypes(),
+    )
+    for data in (frame, indexed, *shapes, ted_addin.read(HISTORY)):
         assert ted_addin.project(data)["Baseline"].tolist() == expected
 
 

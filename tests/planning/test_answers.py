@@ -92,3 +92,10 @@ def test_sensitivities_come_widest_first_and_match_a_rerun(history):
 def test_the_check_raises_doubts_about_scenarios(line, level, said):
     rows = evaluate("TED_CHECK", examples.turkiye(), scenario_table(line))
     assert any(row[0] == level and said in row[3] for row in rows)
+
+
+def test_the_check_names_what_a_measure_or_setting_does_not_reach():
+    scenarios = scenario_table("A,efficiency,,,freight,10%")
+    rows = evaluate("TED_CHECK", examples.load("synthetic_data"), scenarios, "other_factor=2")
+    said = " ".join(row[3] for row in rows if row[0] == "warning")
+    assert "leaves out air" in said and "other_factor is not used" in said

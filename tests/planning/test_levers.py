@@ -136,6 +136,10 @@ def test_typed_electricity_lowers_co2_and_its_share_then_holds(data):
         (["A,efficiency,,,,#N/A"], ["row 2", "#N/A"]),
         (["A,efficiency,,,,5%,2030,2025"], ["row 2", "before"]),
         (["A,efficiency,,,,5%", "A,efficiency,,,,6%"], ["row 3", "Row 2"]),
+        (
+            ["A,growth,GDP,,,6%,2022,2050", "A,growth,GDP,,,-2%,2030,2031"],
+            ["row 3", "within the years of row 2"],
+        ),
         (["A,include,,,,B", "B,include,,,,C", "C,include,,,,A"], ["cycle"]),
         (["A,shift,road,rail,,120%"], ["row 2", "100%"]),
         (["A,shift,road,rail,,60%,,2060", "A,shift,road,rail,freight,60%,,2060"], ["rows", "over 100%"]),
@@ -201,3 +205,33 @@ def test_the_co2_papers_four_scenarios_run_on_four_modes():
     for mode in ("road", "rail", "air", "marine"):
         assert last[f"Both {mode}"] == approx(0.8 * last[f"Shift {mode}"])
     assert "Air passenger-km" in refusal("CO2_PREDICT", data, scenario_table("A,shift,air,rail,,5%"))
+
+
+def test_a_scenarios_typed_values_outrank_growth_in_baseline(data):
+    data = [[*data[0], "Scenario"], *data[1:], [2035, 3000, *[None] * 8, "A"]]
+    assert driver(data, "GDP (billion constant USD)", "Baseline,growth,GDP,,,2%")[2035] == 3000
+
+
+def test_shifts_that_began_before_the_base_year_share_what_is_left():
+    lines = [f"A,shift,road,{mode},freight,40%,2015,2034" for mode in ("rail", "marine")]
+    data, header = examples.load("synthetic_data"), "Road tonne-km (billion)"
+    assert driver(data, header, *lines)[2034] / driver(data, header, "A,demand,,,,0")[2034] == approx(0.2 / 0.6)
+
+
+def test_traffic_that_ends_in_a_far_year_does_not_change_the_near_ones(data):
+    data = [row[:8] + row[9:] for row in data[:-1]]
+    for at, row in enumerate(data[1:]):
+        row[-1] = 20 - 0.7 * at
+    scenarios = scenario_table("A,shift,road,rail,,5%")
+    near, far = (
+        evaluate("TED_PROJECT", data, scenarios, year, None, "drivers_by=least-squares")
+        for year in (2030, 2060)
+    )
+    assert far[: len(near)] == near
+
+
+def test_traffic_cannot_move_to_a_mode_that_uses_no_energy(data):
+    data = [data[0], *([*row[:6], 0, 0, *row[8:]] for row in data[1:-1])]
+    assert "no cost" in refusal("TED_PROJECT", data, scenario_table("A,shift,road,rail,,5%"))
+    typed = [[*data[0], "Scenario"], *data[1:], [2030, *[None] * 7, 50, None, "A"]]
+    assert "no cost" in refusal("TED_PROJECT", typed)

@@ -122,7 +122,7 @@ def test_modes_sum_to_the_total_and_nothing_is_negative(data, rows):
     st.data(),
 )
 def test_row_order_does_not_matter(data, included, rows, draws):
-    included = list({(*row[1:5], row[7] or 2035): ["B", *row[1:]] for row in included}.values())
+    included = list({(*row[1:5], row[7] or 2035): ["B", *row[1:6], None, row[7]] for row in included}.values())
     rows = rows + included + [["A", "include", None, None, None, "B", None, None]] * bool(included)
     shuffled = draws.draw(st.permutations(rows))
     for name in FUNCTIONS:

@@ -170,3 +170,69 @@ def test_a_wrong_argument_is_named(history, arguments, said):
 def test_a_learner_sees_a_change_of_fuel(history, lever):
     found = spill("CO2_PREDICT", history, scenarios=scenario_table(f"A,{lever},,,,40%"), model="ridge")
     assert found["A"][-1] == approx(0.6 * found["Baseline"][-1], rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("columns", "co2"),
+    [
+        ({"Total_energy__Mtoe": 22, "Rail_electricity__Mtoe": 2, "Total_CO2__Mt": 60}, 60),
+        ({"Energy__Mtoe": 22, "Rail_electricity__Mtoe": 1.5, "Road_electricity__ktoe": 500, "CO2__Mt": 60}, 60),
+        ({"Road_energy__Mtoe": 22, "Electricity__Mtoe": 2}, 60.04),
+    ],
+)
+def test_electricity_counts_whether_it_is_kept_by_mode_or_in_total(columns, co2):
+    data = table(**columns)
+    growth = spill("TED_PROJECT", data)["Baseline"][0] / 22
+    assert spill("CO2_PREDICT", data)["Baseline"][0] == approx(co2 * growth, rel=1e-3)
+    assert spill("CO2_PREDICT", data, "emissions=grid")["Baseline"][0] == approx(2 * 11.63 * 0.45 * growth)
+
+
+def test_electricity_that_could_be_any_modes_is_not_counted_as_fuel():
+    data = table(Road_energy__Mtoe=20, Rail_energy__Mtoe=2, Electricity__Mtoe=1)
+    assert "belongs to no mode" in refusal("CO2_PREDICT", data)
+
+
+def test_more_future_electricity_than_energy_is_refused():
+    data = [*table(Road_energy__Mtoe=20, Road_electricity__Mtoe=0.1), [2035, None, 45]]
+    assert "'Road electricity (Mtoe)' in 2035" in refusal("CO2_PREDICT", data)
+
+
+def test_modes_follow_a_total_that_is_published_before_them():
+    data = [*table(Road_energy__Mtoe=18, Rail_energy__Mtoe=2, Total_energy__Mtoe=20), [2021, None, None, 21]]
+    found = spill("TED_PROJECT", data, "history=true; by=mode")
+    assert [found["Baseline road"][8], found["Baseline rail"][8]] == approx([18.9, 2.1])
+    assert found["Baseline road"][9] == approx(18.9, rel=0.02)
+
+
+def test_co2_by_mode_follows_total_energy_once_the_inventory_ends():
+    data = [*table(Total_energy__Mtoe=10, Road_CO2__Mt=28, Air_CO2__Mt=2), [2021, 11, None, None]]
+    assert spill("CO2_PREDICT", data, "history=true")["Baseline"][8] == approx(33)
+
+
+def test_adding_a_modes_co2_does_not_lose_the_rest_of_total_energy():
+    columns = {"Total_energy__Mtoe": 30, "Road_energy__Mtoe": 20, "Road_CO2__Mt": 60}
+    without, with_air = (spill("CO2_PREDICT", table(**columns, **air)) for air in ({}, {"Air_CO2__Mt": 6}))
+    assert with_air["Baseline"][0] == approx(without["Baseline"][0], rel=0.01)
+
+
+def test_option_target_concerns_ted_fit_alone(history):
+    assert spill("TED_PROJECT", history, "target=Rail energy") == spill("TED_PROJECT", history)
+
+
+def test_the_drivers_co2_is_what_co2_predict_gives():
+    data, scenarios = examples.load("synthetic_data"), examples.load("synthetic_scenarios")
+    name = "scenario=With measures"
+    shown = by_header(evaluate("TED_DRIVERS", data, scenarios, None, name))["Road CO2 (kt)"]
+    assert shown == approx(
+        spill("CO2_PREDICT", data, name, "mode=road; unit=kt", scenarios=scenarios)["With measures"]
+    )
+
+
+def test_a_form_that_takes_biofuel_for_an_energy_saving_is_flagged(history):
+    found = spill("TED_PROJECT", history, scenarios=scenario_table("A,biofuel,,,,30%"), model="linear")
+    assert "accounting gives none: A" in found["Note"][-1]
+
+
+def test_a_title_above_a_settings_range_is_passed_over(history):
+    settings = [["Settings", None], ["Change the yellow cells.", None], ["Setting", "Value"], ["to_year", 2030]]
+    assert spill("TED_PROJECT", history, settings)["Year"][-1] == 2030
