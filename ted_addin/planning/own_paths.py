@@ -70,7 +70,7 @@ def own_paths(
             path = _grown(path, growth[owner], table.base_year) if owner in growth else path
         if nudge := scenario.nudges.get(header):
             path = path * (1 + nudge) ** np.arange(len(path))
-        if path is not before:
+        if path is not before and not np.array_equal(path, before):
             own[index] = path
     return own
 
