@@ -187,8 +187,7 @@ def _refuse_headless(
                 if cell is not None and is_number(cell):
                     raise TedError(
                         f"In {record}, {layout.column_name(column)} of Data holds {cells.text(cell)} but has "
-                        "no "
-                        "header. Type its header. In a CSV file, look for a stray comma in that year's line."
+                        "no header. Type its header. In a CSV file, look for a stray comma in that year's line."
                     )
 
 
@@ -253,9 +252,9 @@ def _refuse_strays(table: Table) -> None:
         if mode and not table.find(quantity, mode):
             raise TedError(
                 f"Column '{column.header}' looks like {mode} {NAMES[quantity]}, but not every word of its "
-                "header "
-                f"is understood. If it is all of it, head it '{standard_header(mode, quantity, column.unit)}'. "
-                "If it is a part, add a column with that header for the whole."
+                "header is understood. If it is all of it, "
+                f"head it '{standard_header(mode, quantity, column.unit)}'. If it is a part, "
+                "add a column with that header for the whole."
             )
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ted_addin.data.table import ACTIVITIES, Floats, Paths
+from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths, Table
 from ted_addin.data.units import MWH_PER_TOE
 from ted_addin.errors import TedError
 from ted_addin.models.factor import default_factor
-from ted_addin.planning.baseline import Baseline, electricity, modelled_energy, refuse_excess_electricity
+from ted_addin.planning.baseline import Account, Baseline, modelled_energy
+from ted_addin.planning.electricity import electrification, refuse_excess_electricity
 from ted_addin.planning.levers import build_levers, with_shares, with_shifts
 from ted_addin.planning.network import Network, build_network
 from ted_addin.planning.own_paths import own_paths, scenario_drivers
@@ -55,6 +56,10 @@ def _factors(baseline: Baseline, network: Network) -> Floats:
     return factors[:, None]
 
 
+def _electricity_column(table: Table, account: Account) -> Column | None:
+    return table.find("electricity", account.mode) if account.column.quantity == "energy" else None
+
+
 def _modelled(baseline: Baseline, network: Network, paths: Paths, count: int) -> tuple[Floats, Floats]:
     """The models' energy and its electric part, by scenario, mode and year."""
     table, base = baseline.table, baseline.table.observed - 1
@@ -62,9 +67,11 @@ def _modelled(baseline: Baseline, network: Network, paths: Paths, count: int) ->
     electric = np.zeros_like(energy)
     for position, account in enumerate(baseline.accounts):
         energy[:, position] = modelled_energy(table, account, paths)[..., base:]
-        if table.find("electricity", account.mode):
-            plain = modelled_energy(table, account, baseline.paths)[base:]
-            electric[:, position] = energy[:, position] * ratio(electricity(table, account, plain), plain, 0)
+        if column := _electricity_column(table, account):
+            as_fuel, share = electrification(baseline, account, column)
+            work = energy[:, position] * as_fuel
+            electric[:, position] = work * share / baseline.settings.electric_ratio
+            energy[:, position] = work * (1 - share) + electric[:, position]
     if baseline.rest:
         factors, rest = _factors(baseline, network), len(baseline.accounts)
         amounts = energy if baseline.rest_of == "energy" else (energy - electric) * factors / factors[rest]
@@ -120,7 +127,7 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
             activity[(index, *slot)] = path * (column.scale or 1.0)
     as_fuel = (activity * intensity).sum(axis=2)
     for mode, account in enumerate(baseline.accounts):
-        if typed := table.find("electricity", account.mode):
+        if typed := _electricity_column(table, account):
             per_unit = settings.electric_ratio * typed.required_scale()
             start = as_fuel[:, mode] * electrified[:, mode] / per_unit
             for index, path in own_paths(baseline, scenarios, typed, start).items():

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ted_addin.data.reconciling import carried_on, left_of_total
-from ted_addin.data.table import LABELS, MODES, ROUNDING, Column, Floats, Paths, Table, interpolated
+from ted_addin.data.table import LABELS, MODES, ROUNDING, Column, Floats, Paths, Table
 from ted_addin.errors import TedError
 from ted_addin.models.anchored import Anchored, fit_anchored
 from ted_addin.models.factor import default_factor, emission_factor, estimate_factor, fuel
@@ -201,28 +201,3 @@ def modelled_energy(table: Table, account: Account, paths: Paths) -> Floats:
     observed[: table.observed] = table.history(account.column)
     after = np.arange(len(observed)) > np.flatnonzero(np.isfinite(observed))[-1]
     return np.where(after, account.model.predict(paths), observed) * account.scale
-
-
-def refuse_excess_electricity(table: Table, column: Column, share: Floats) -> None:
-    """`share` starts in the base year."""
-    if len(over := np.flatnonzero(share[1:] > 1 + ROUNDING)):
-        raise TedError(
-            f"'{column.header}' in {table.base_year + 1 + over[0]} is more than that mode's traffic could use. "
-            "Check the value and its unit."
-        )
-
-
-def electricity(table: Table, account: Account, energy: Floats) -> Floats:
-    """A mode's electricity, beside its `energy` from the base year on. Its share holds unless it is typed."""
-    column = table.find("electricity", account.mode)
-    if column is None or account.column.quantity == "co2":
-        return np.zeros_like(energy)
-    base = table.observed - 1
-    typed = column.values * column.required_scale()
-    total = table.history(account.column) * account.column.required_scale()
-    share = np.full(len(energy), np.nan)
-    share[: len(typed) - base] = typed[base:] / energy[: len(typed) - base]
-    share[0] = last_known(interpolated(typed[: base + 1]) / total, 0.0)
-    refuse_excess_electricity(table, column, share)
-    share = interpolated(share)
-    return energy * np.minimum(np.where(np.isfinite(share), share, last_known(share, 0.0)), 1)

@@ -115,12 +115,12 @@ def test_a_scenarios_rows_in_data_are_costed_by_accounting(data):
 def test_typed_electricity_lowers_co2_and_its_share_then_holds(data):
     data = [[*row, 0.1] for row in data]
     data[0][-1], data[-1][-1] = "Rail electricity (Mtoe)", None
-    data.append([2030, *[None] * 9, 0.2])
+    data.append([2030, *[None] * 9, 0.15])
     energy, co2 = (
         np.array(by_header(evaluate(name, data, None, 2040, None, "mode=rail"))["Baseline"])
         for name in ("TED_PROJECT", "CO2_PREDICT")
     )
-    assert co2[9] == approx((energy[9] - 0.2) * 4)
+    assert co2[9] == approx((energy[9] - 0.15) * 4)
     assert co2[-1] / energy[-1] == approx(co2[9] / energy[9])
 
 
@@ -235,3 +235,22 @@ def test_traffic_cannot_move_to_a_mode_that_uses_no_energy(data):
     assert "no cost" in refusal("TED_PROJECT", data, scenario_table("A,shift,road,rail,,5%"))
     typed = [[*data[0], "Scenario"], *data[1:], [2030, *[None] * 7, 50, None, "A"]]
     assert "no cost" in refusal("TED_PROJECT", typed)
+
+
+def test_typed_electricity_displaces_as_much_fuel_in_baseline_as_in_a_scenario(data):
+    past = [[*data[0], "Road electricity (Mtoe)", "Scenario"], *([*row, 0.1] for row in data[1:-1])]
+    typed = [2035, *[None] * 9, 1.0]
+    in_baseline, in_scenario = (
+        by_header(evaluate("TED_PROJECT", [*past, [*typed, name]])) for name in (None, "A")
+    )
+    plain = in_scenario["Baseline"][-1]
+    assert in_baseline["Baseline"][-1] == approx(in_scenario["A"][-1]) == approx(plain - 0.9 * 2.4, rel=0.01)
+
+
+def test_observed_electricity_after_an_earlier_base_year_is_no_assumption():
+    data = examples.load("synthetic_data")
+    at = data[0].index("Rail electricity (ktoe)")
+    halved = [[*row[:at], row[at] / 2, *row[at + 1 :]] if row[0] in (2020, 2024) else row for row in data]
+    assert evaluate("CO2_PREDICT", halved, None, None, None, "base_year=2019") == evaluate(
+        "CO2_PREDICT", data, None, None, None, "base_year=2019"
+    )
