@@ -78,7 +78,10 @@ def new(call: Namespace) -> bool:
         ]:
             say(f"These columns hold no figures, and were not copied: {', '.join(left)}.")
     elif call.example == "synthetic":
-        content = new_workbook(macros, examples.load("synthetic_data"), examples.load("synthetic_scenarios"))
+        data, scenarios = examples.load("synthetic_data"), examples.load("synthetic_scenarios")
+        content = new_workbook(
+            macros, data, scenarios, credit="The data is synthetic: it is of no real country."
+        )
     else:
         content = new_workbook(macros)
     _write(call.output, content)

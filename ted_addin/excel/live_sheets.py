@@ -165,10 +165,10 @@ def questions_sheet(page: Page, source: Page, quantity: str) -> None:
         "Questions", "Live, with the default models: causes, what a target needs, and what matters most."
     )
     percent = NUMBER | {"num_format": "0.0%"}
-    page.columns(0, (11, TEXT), (44, TEXT), (22, NUMBER), (3, TEXT))
-    page.columns(4, (50, TEXT), (6, WHOLE), (14, percent), (14, percent), (11, NUMBER), (46, WORDS), (3, TEXT))
+    page.columns(0, (11, TEXT), (52, TEXT), (22, NUMBER), (3, TEXT))
+    page.columns(4, (60, TEXT), (6, WHOLE), (14, percent), (14, percent), (11, NUMBER), (46, WORDS), (3, TEXT))
     page.columns(11, (44, TEXT), *[(12, NUMBER)] * 4, (28, WORDS))
-    page.sheet.set_print_scale(60)
+    page.sheet.set_print_scale(55)
     page.sheet.set_v_pagebreaks([11])
     _question_cells(page, source, quantity)
     options = f'{layout.SETTINGS},"{_DEFAULT_MODELS}; quantity="&Asked_Quantity'

@@ -78,10 +78,16 @@ def _read_everything(book: Book) -> None:
 
 
 def new_workbook(
-    macros: bool = True, data: Rows | None = None, scenarios: Rows | None = None, settings: Rows | None = None
+    macros: bool = True,
+    data: Rows | None = None,
+    scenarios: Rows | None = None,
+    settings: Rows | None = None,
+    credit: str = "",
 ) -> bytes:
-    """An .xlsm, or without macros an .xlsx, with its results stored. With no `data` it holds the example."""
-    credit = ""
+    """An .xlsm, or without macros an .xlsx, with its results stored. With no `data` it holds the example.
+
+    `credit` says on the Start sheet where the data is from.
+    """
     if data is None:
         data, scenarios, credit = examples.turkiye(), scenarios or examples.load("road_rail_scenarios"), _CREDIT
     content = _laid_out(macros, data, scenarios, settings, credit)

@@ -106,6 +106,8 @@ def anchored_rows(table: Table, columns: list[Column], settings: Settings) -> Ro
         metric |= metrics(actual[scored], near[scored])
         first, last = table.years[: table.observed][scored][[0, -1]]
         said = f"Out of sample: each year of {first}-{last} is forecast from those before, given its drivers."
+    if len(zeros := table.years[: table.observed][sum(table.history(column) for column in columns) == 0]):
+        said += f" MAPE cannot divide by zero, so {len(zeros)} year(s) from {zeros[0]} are not scored."
     if (both := np.isfinite(actual + far)).any():
         metric[f"MAPE {_FAR} years ahead"] = mape(actual[both], far[both])
     target = columns[0].header if len(columns) == 1 else f"Total {LABELS[columns[0].quantity]} ({unit})"

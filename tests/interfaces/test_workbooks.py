@@ -75,3 +75,10 @@ def test_new_gives_any_scenarios_table_the_usual_columns(ted, tmp_path):
         "A",
         "efficiency",
     ]
+
+
+def test_the_synthetic_example_says_that_it_is_synthetic(ted, tmp_path):
+    ted("new", tmp_path / "new.xlsx", "--example", "synthetic")
+    assert any(
+        "synthetic" in str(cell.value) for cell in openpyxl.load_workbook(tmp_path / "new.xlsx")["Start"]["B"]
+    )

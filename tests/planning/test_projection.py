@@ -236,3 +236,9 @@ def test_a_form_that_takes_biofuel_for_an_energy_saving_is_flagged(history):
 def test_a_title_above_a_settings_range_is_passed_over(history):
     settings = [["Settings", None], ["Change the yellow cells.", None], ["Setting", "Value"], ["to_year", 2030]]
     assert spill("TED_PROJECT", history, settings)["Year"][-1] == 2030
+
+
+def test_anchored_says_which_zero_years_its_metrics_pass_over():
+    data = table(Road_energy__Mtoe=10)
+    data[1][1] = data[2][1] = 0
+    assert any("2 year(s) from 2013 are not scored" in str(row[2]) for row in evaluate("TED_FIT", data))
