@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from ted_addin.data.downloads import find_series
+from ted_addin.data.importers import import_from, refuse_unknown_filters
 from ted_addin.sheet.call import call, failure
 
 ROOT = Path(__file__).parents[1]
@@ -28,6 +30,13 @@ def shared_rows(name):
 def scenario_table(*lines):
     """A Scenarios table from lines such as 'A,shift,road,rail,,5%'."""
     return [SCENARIO_HEADER, *([cell or None for cell in (line + "," * 8).split(",")[:8]] for line in lines)]
+
+
+def import_series(rows, country, where):
+    """What `ted import` does with one download, on its cells."""
+    series = find_series(rows)
+    refuse_unknown_filters(series, where)
+    return import_from(series, country, where)
 
 
 def by_header(rows):

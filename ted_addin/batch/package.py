@@ -13,6 +13,7 @@ from ted_addin.errors import TedError
 
 Element = Any  # lxml has no types of its own
 
+PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _TYPES = "[Content_Types].xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 

@@ -5,11 +5,10 @@ import re
 from ted_addin.batch.addresses import Area
 from ted_addin.batch.calculation import Calculation
 from ted_addin.batch.expression import resolve
-from ted_addin.batch.package import Element, link_id, links_part
+from ted_addin.batch.package import PLAIN_WORKBOOK, Element, link_id, links_part
 from ted_addin.batch.tokens import function_name, tokens
 from ted_addin.batch.workbook import Workbook
 
-_PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _MACRO_LINKS = {"vbaProject", "extensibility", "userCustomization", "attachedToolbars"}
 _OUR_FILE = re.compile(r"(?:^|[/\\])(TED\.xlam)$", re.IGNORECASE)
 
@@ -94,5 +93,5 @@ def turn_into_copy(workbook: Workbook, calculation: Calculation) -> None:
         for link in package.links(owner):
             if link.kind in _MACRO_LINKS:
                 package.remove(owner, link)
-    if workbook.part not in package.parts_of_type(_PLAIN_WORKBOOK):
-        package.declare(workbook.part, _PLAIN_WORKBOOK)
+    if workbook.part not in package.parts_of_type(PLAIN_WORKBOOK):
+        package.declare(workbook.part, PLAIN_WORKBOOK)

@@ -112,7 +112,7 @@ def convergence(inputs: Inputs) -> tuple[str, Rows]:
         return f"{aside} the {form} form.", _curves(short, form)
     except TedError:  # the form needs drivers, and more years than coefficients
         table = read_table(inputs.data).configured(settings)
-        target = table.history(table.total("energy" if table.parts("energy") else "co2")).tolist()
+        target = table.history(table.total(table.main_quantity)).tolist()
         line = [[year, v, year] for year, v in zip(table.years.tolist(), target, strict=False) if v > 0]
         timed = Inputs(
             [["Year", "Energy", "Time elapsed"], *line], None, [*short.options, ["drivers", "Time elapsed"]]

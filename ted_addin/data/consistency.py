@@ -167,7 +167,7 @@ def totals(table: Table, quantity: str) -> Iterator[Finding]:
 
 def coverage(table: Table) -> Iterator[Finding]:
     """What a planner may think is counted, or fitted on enough, and is not."""
-    target = "energy" if table.parts("energy") else "co2"
+    target = table.main_quantity
     parts = table.parts(target)
     for mode in MODES:
         other = next(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ted_addin.cells import Rows, fold
 from ted_addin.data.countries import country_code
-from ted_addin.data.downloads import SERIES, Label, Series, find_series
+from ted_addin.data.downloads import SERIES, Label, Series
 from ted_addin.data.headers import role_of, split_header
 from ted_addin.data.naming import header_of
 from ted_addin.errors import TedError, unknown
@@ -87,7 +87,7 @@ def refuse_unknown_filters(series: list[Series], where: Mapping[str, str]) -> No
 
 
 def import_from(series: list[Series], country: str | None, where: Mapping[str, str]) -> Rows:
-    """As `import_series`, passing over filters on columns that this download does not have."""
+    """One country's series as a Data table. Filters on columns that this download lacks are passed over."""
     place = _place(series)
     filters = {dimension: key for key in where if (dimension := _dimension_called(series, key))}
     if country or place not in filters:
@@ -119,10 +119,3 @@ def import_from(series: list[Series], country: str | None, where: Mapping[str, s
     years = sorted(set().union(*columns.values()))
     body: Rows = [[year, *(column.get(year) for column in columns.values())] for year in years]
     return [["Year", *columns], *body]
-
-
-def import_series(rows: Rows, country: str | None, where: Mapping[str, str]) -> Rows:
-    """A download's series for one country as a Data table, with Year first and units in the headers."""
-    series = find_series(rows)
-    refuse_unknown_filters(series, where)
-    return import_from(series, country, where)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ted_addin.data.table import MODES, ROUNDING, Column, Floats, Table
+from ted_addin.data.table import MODES, ROUNDING, Column, Floats, Table, last_position
 
 
 def _swapped(table: Table, new: dict[Column, Column | None]) -> Table:
@@ -15,7 +15,7 @@ def carried_on(table: Table, columns: list[Column], guide: Floats) -> Table:
     """The table with these columns, which end early, moving as `guide` does in the later observed years."""
     new: dict[Column, Column | None] = {}
     for column in columns:
-        last = np.flatnonzero(np.isfinite(table.history(column)))[-1]
+        last = last_position(table.history(column))
         if guide[last] > 0:
             values = column.values.copy()
             later = guide[last + 1 :]
@@ -41,7 +41,7 @@ def _following_a_later_total(table: Table) -> Table:
 
     Unless they are most of it, their share would be lost in its rounding, and their own models do better.
     """
-    quantity = "energy" if table.parts("energy") else "co2"
+    quantity = table.main_quantity
     lagging = _lagging(table, quantity)
     if not lagging or not table.find(quantity, "total"):
         return table

@@ -111,6 +111,11 @@ class Table:
         ]
         return sorted((c for c in seen if c.mode in MODES), key=lambda c: MODES.index(c.mode)) or seen
 
+    @property
+    def main_quantity(self) -> str:
+        """Energy, or CO2 in a table without any."""
+        return "energy" if self.parts("energy") else "co2"
+
     def scales(self, columns: list[Column]) -> list[float]:
         """What makes these columns add up. A lone column without a unit is used as it stands."""
         return [c.required_scale() for c in columns] if len(columns) > 1 else [columns[0].scale or 1.0]
@@ -153,3 +158,18 @@ def interpolated(values: Floats) -> Floats:
     if len(known) in (0, len(values)):
         return values
     return np.interp(np.arange(len(values)), known, values[known], left=np.nan, right=np.nan)
+
+
+def last_position(values: Floats) -> int:
+    """Where the last value stands, or -1."""
+    return int(np.flatnonzero(np.isfinite(values)).max(initial=-1))
+
+
+def last_known(values: Floats, otherwise: float) -> float:
+    at = last_position(values)
+    return float(values[at]) if at >= 0 else otherwise
+
+
+def continued(observed: Floats, estimate: Floats) -> Floats:
+    """`observed` as far as it goes, and `estimate` after that."""
+    return np.where(np.arange(len(observed)) > last_position(observed), estimate, observed)

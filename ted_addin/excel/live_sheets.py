@@ -3,6 +3,7 @@
 from ted_addin.book import layout
 from ted_addin.book.results import HEADLINE_YEAR, PROJECTIONS
 from ted_addin.cells import Rows
+from ted_addin.data.reader import MAX_SCENARIOS
 from ted_addin.data.table import MODES, STANDARD_UNITS
 from ted_addin.excel import charts
 from ted_addin.excel.charts import Blocks
@@ -22,7 +23,6 @@ from ted_addin.excel.page import (
     Area,
     Page,
 )
-from ted_addin.planning.scenarios import MAX_SCENARIOS
 
 _TABLES = f"{layout.DATA},{layout.SCENARIOS}"
 _DEFAULT_MODELS = "form=anchored; co2_model=factor"

@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 
 from pyopenvba import ExcelFile
 
+from ted_addin.batch.package import PLAIN_WORKBOOK
 from ted_addin.excel import package
 from ted_addin.sheet.catalog import FUNCTIONS, OPTIONS, Argument, Function
 
 OPTION_SLOTS = 10  # VBA allows no ParamArray beside Optional arguments, and only those are named in the wizard
 _RIBBON = "customUI/customUI14.xml"
 _RIBBON_LINK = "http://schemas.microsoft.com/office/2007/relationships/ui/extensibility"
-_PLAIN_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _MACRO_TYPE = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
 
 
@@ -77,7 +77,7 @@ def edited(parts: package.Parts, suffix: str) -> Iterator[ExcelFile]:
 def with_macros(content: bytes) -> bytes:
     """An .xlsx as an .xlsm with the ribbon and the workbook's module."""
     parts = package.unzipped(content)
-    package.replace(parts, "[Content_Types].xml", _PLAIN_TYPE, _MACRO_TYPE)
+    package.replace(parts, "[Content_Types].xml", PLAIN_WORKBOOK, _MACRO_TYPE)
     link = f'<Relationship Id="ribbon" Type="{_RIBBON_LINK}" Target="{_RIBBON}"/>'
     package.replace(parts, "_rels/.rels", "</Relationships>", f"{link}</Relationships>")
     parts[_RIBBON] = _source("ribbon.xml").encode()

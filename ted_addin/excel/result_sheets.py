@@ -2,6 +2,7 @@
 
 from ted_addin.book import layout
 from ted_addin.book.results import CONVERGENCE_POINTS
+from ted_addin.data.reader import MAX_SCENARIOS
 from ted_addin.excel.charts import value_chart
 from ted_addin.excel.page import (
     ALERT,
@@ -18,7 +19,6 @@ from ted_addin.excel.page import (
     Page,
     Style,
 )
-from ted_addin.planning.scenarios import MAX_SCENARIOS
 
 STALE = "The inputs have changed since: press"
 _CURVES_ROW = 500  # on the hidden sheet, below the longest chart block

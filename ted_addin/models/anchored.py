@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ted_addin.cells import fold
 from ted_addin.data.headers import GENERAL
-from ted_addin.data.table import ACTIVITIES, LABELS, MODES, Column, Floats, Paths, Table
+from ted_addin.data.table import ACTIVITIES, LABELS, MODES, Column, Floats, Paths, Table, last_known
 from ted_addin.errors import TedError
 from ted_addin.models import priors
 from ted_addin.models.anchored_estimate import GDP, POPULATION, Evidence, estimate, gather, own_change
@@ -81,9 +81,7 @@ def _latest(usable: NDArray[np.bool_]) -> NDArray[np.intp]:
 
 
 def _last_value(table: Table, column: Column) -> float:
-    values = column.values[: table.observed]
-    known = values[np.isfinite(values)]
-    return float(known[-1]) if len(known) else 0.0
+    return last_known(column.values[: table.observed], 0.0)
 
 
 def _activity(table: Table, quantity: str, mode: str | None, offered: list[Column]) -> Driver:

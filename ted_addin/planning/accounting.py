@@ -22,8 +22,8 @@ class Ledger:
     """Arrays by scenario, mode, segment and year, from the base year on, in billion km, Mtoe and Mt.
 
     A mode without usable activity stands in its first segment with its Baseline energy as activity.
-    `drivers` are the columns as the scenarios leave them. Three tailpipe amounts are by mode only: in Baseline
-    `untouched` by any measure, on a scenario's own paths `unlevered`, and after its levers.
+    `drivers` are the columns as the scenarios leave them. Two tailpipe amounts are by mode only: `unlevered`
+    on a scenario's own paths, and `tailpipe` after its levers.
     """
 
     network: Network
@@ -33,7 +33,6 @@ class Ledger:
     electricity: Floats
     fossil: Floats
     co2: Floats
-    untouched: Floats
     unlevered: Floats
     tailpipe: Floats
 
@@ -79,6 +78,11 @@ def _modelled(baseline: Baseline, network: Network, paths: Paths, count: int) ->
     return energy, electric
 
 
+def untouched_tailpipe(baseline: Baseline, network: Network) -> Floats:
+    """By mode and year, in Baseline without any measure."""
+    return np.subtract(*_modelled(baseline, network, baseline.paths, 1))[0] * _factors(baseline, network)
+
+
 def ratio(part: Floats, whole: Floats, otherwise: float) -> Floats:
     return np.where(whole > 0, part / np.where(whole > 0, whole, 1), otherwise)
 
@@ -116,9 +120,8 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
     # Intensity is in fuel terms, as if nothing were electric, so that electrifying can lower it.
     as_fuel = energy + electric * (settings.electric_ratio - 1)
     intensity = ratio(as_fuel, work, 0)
-    intensity = (
-        np.where(work > 0, intensity, intensity[..., :1])[:, :, None] * weights
-    )  # once traffic has ended
+    # Once a mode's traffic has ended, the base year's intensity stands in.
+    intensity = np.where(work > 0, intensity, intensity[..., :1])[:, :, None] * weights
     electrified = ratio(electric * settings.electric_ratio, as_fuel, 0)
 
     for slot in network.costed:
@@ -154,6 +157,5 @@ def run_scenarios(baseline: Baseline, scenarios: Sequence[Scenario]) -> Ledger:
             drivers[column.header] = drivers[column.header] * ratio(
                 moved[:, mode].sum(1), activity[:, mode].sum(1), 1
             )
-    plain = np.subtract(*_modelled(baseline, network, baseline.paths, 1))[0]
-    stages = (burnt * factors for burnt in (plain, as_fuel * (1 - electrified), fossil.sum(axis=2)))
+    stages = (burnt * factors for burnt in (as_fuel * (1 - electrified), fossil.sum(axis=2)))
     return Ledger(network, drivers, moved, fuel + power, power, fossil, co2, *stages)

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ted_addin.data.reconciling import carried_on, left_of_total
-from ted_addin.data.table import LABELS, MODES, ROUNDING, Column, Floats, Paths, Table
+from ted_addin.data.table import LABELS, MODES, ROUNDING, Column, Floats, Paths, Table, continued, last_known
 from ted_addin.errors import TedError
 from ted_addin.models.anchored import Anchored, fit_anchored
-from ted_addin.models.factor import default_factor, emission_factor, estimate_factor, fuel
+from ted_addin.models.factor import default_factor, emission_factor, estimate_factor, fuel, stated_factor
 from ted_addin.planning.drivers import project_drivers, responses
 from ted_addin.settings import Settings
 
@@ -60,11 +60,6 @@ def default_to_year(table: Table) -> int:
     return last if last > table.base_year else max(2035, table.base_year + 10)
 
 
-def last_known(values: Floats, otherwise: float) -> float:
-    known = values[np.isfinite(values)]
-    return float(known[-1]) if len(known) else otherwise
-
-
 def _beyond(total: Floats, modes: Floats) -> float:
     """The latest excess of a total over its modes, as a fraction of them. Rounding is none."""
     excess = last_known(total / modes, 1.0) - 1
@@ -91,18 +86,17 @@ def observed_co2(table: Table, account: Account) -> Floats:
     typed = table.history(column) * (column.scale or 1.0) if column else np.full(table.observed, np.nan)
     if account.column.quantity == "co2":
         return typed
-    after = np.arange(table.observed) > np.flatnonzero(np.isfinite(typed)).max(initial=-1)
-    return np.where(after, fuel(table, account.mode) * account.factor, typed)
+    return continued(typed, fuel(table, account.mode) * account.factor)
 
 
-def _matched_to_total(table: Table, accounts: list[Account], settings: Settings) -> tuple[list[Account], float]:
+def _matched_to_total(
+    table: Table, stated: Column, accounts: list[Account], settings: Settings
+) -> tuple[list[Account], float]:
     """Modes without CO2 of their own share what Total CO2 leaves; any more than that is unallocated."""
-    stated = table.find("co2", "total")
-    assert stated is not None
     total = table.history(stated) * stated.required_scale()
     inventoried = {c.mode for c in table.parts("co2")}
     each = {a.mode: observed_co2(table, a) for a in accounts}
-    lacking = [m for m in each if m not in inventoried and getattr(settings, f"{m}_factor") is None]
+    lacking = [m for m in each if m not in inventoried and stated_factor(m, settings) is None]
     if lacking:
         left = total - sum(each[mode] for mode in each if mode not in lacking)
         assumed = np.sum([each[mode] for mode in lacking], axis=0)
@@ -178,7 +172,7 @@ def build_baseline(
     if accounts[0].mode != "total":
         stated_co2 = table.find("co2", "total") if quantity == "co2" else None
         if stated_co2 and np.isfinite(table.history(stated_co2)).any():
-            (accounts, rest), rest_of = _matched_to_total(table, accounts, settings), "co2"
+            (accounts, rest), rest_of = _matched_to_total(table, stated_co2, accounts, settings), "co2"
         elif table.find("energy", "total"):
             rest = _energy_beyond(table, accounts)
     if quantity == "co2":
@@ -199,5 +193,4 @@ def modelled_energy(table: Table, account: Account, paths: Paths) -> Floats:
     """A mode's energy in all of `paths.years`: observed, then from its model on these drivers."""
     observed = np.full(len(paths.years), np.nan)
     observed[: table.observed] = table.history(account.column)
-    after = np.arange(len(observed)) > np.flatnonzero(np.isfinite(observed))[-1]
-    return np.where(after, account.model.predict(paths), observed) * account.scale
+    return continued(observed, account.model.predict(paths)) * account.scale

@@ -6,18 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths, Table, interpolated
+from ted_addin.data.table import ACTIVITIES, Column, Floats, Paths, Table, interpolated, last_position
 from ted_addin.models.anchored import Anchored, fit_anchored, prior_of
 from ted_addin.models.trend import rolling_line, smoothed
 from ted_addin.settings import Settings
 
 _PAPERS = {"least-squares": rolling_line, "smoothing": smoothed}
 _RECENT = 5  # typed years whose growth carries on, fading, after the last of them
-
-
-def last_typed(column: Column) -> int:
-    """The position of a column's last value, or -1."""
-    return int(np.flatnonzero(np.isfinite(column.values)).max(initial=-1))
 
 
 def _through(values: Floats, shape: Floats) -> Floats:
@@ -48,7 +43,7 @@ class _Projector:
             values = np.full(len(self.years), np.nan)
             values[: len(column.values)] = column.values
             values[: self.table.observed] = self.table.history(column)
-            if last_typed(column) >= 0 and np.isnan(values[np.argmax(np.isfinite(values)) :]).any():
+            if last_position(column.values) >= 0 and np.isnan(values[np.argmax(np.isfinite(values)) :]).any():
                 method = _PAPERS.get(self.settings.drivers_by)
                 values = self._by_paper(column, values, method) if method else self._by_auto(column, values)
             self.done[column.header] = values
@@ -86,7 +81,7 @@ class _Projector:
         gdp, income, people = (self.table.find(q) for q in ("gdp", "gdp_per_capita", "population"))
         if not gdp or not income or column not in (gdp, income):
             return None
-        leader, sign = (income, 1) if last_typed(income) > last_typed(gdp) else (gdp, -1)
+        leader, sign = (income, 1) if last_position(income.values) > last_position(gdp.values) else (gdp, -1)
         if column is leader:
             return None
         return _logarithm(self.path(leader)) + (sign * _logarithm(self.path(people)) if people else 0)
@@ -97,7 +92,7 @@ class _Projector:
         if not gdp or not income:
             return pins
         ratio = gdp.values / np.where(income.values > 0, income.values, np.nan)
-        last = np.flatnonzero(np.isfinite(pins))[-1]
+        last = last_position(pins)
         if ratio[last] > 0:
             pins[last + 1 : len(ratio)] = pins[last] * ratio[last + 1 :] / ratio[last]
         return pins
@@ -109,7 +104,7 @@ class _Projector:
             model = fit_anchored(self.table, column, self.settings)
         causes = {c.header: self.path(c) for c in self.table.columns if c.header in model.elasticities}
         driven = model.driven(Paths(self.years, causes))
-        last = int(np.flatnonzero(np.isfinite(pins))[-1])
+        last = last_position(pins)
         if last < self.table.observed:
             return driven + model.undriven(self.years)
         # A typed path has dealt with any shock itself, and says how fast the series grows when it ends.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ted_addin.data.table import ROUNDING, Column, Floats, Table, interpolated
+from ted_addin.data.table import ROUNDING, Column, Floats, Table, interpolated, last_known
 from ted_addin.errors import TedError
-from ted_addin.planning.baseline import Account, Baseline, last_known, modelled_energy
+from ted_addin.planning.baseline import Account, Baseline, modelled_energy
 
 
 def refuse_excess_electricity(table: Table, column: Column, share: Floats) -> None:

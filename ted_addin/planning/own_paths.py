@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ted_addin.data.table import Column, Floats, Table
+from ted_addin.data.table import Column, Floats, Table, last_position
 from ted_addin.planning.baseline import Baseline
 from ted_addin.planning.scenarios import Measure, Scenario
 
@@ -77,7 +77,7 @@ def own_paths(
 
 def _follow(table: Table, column: Column, response: Floats) -> Floats:
     """A response to other drivers, which begins after the column's last typed value."""
-    last = max(np.flatnonzero(np.isfinite(column.values))[-1] - table.observed + 1, 0)
+    last = max(last_position(column.values) - table.observed + 1, 0)
     return np.where(np.arange(response.shape[1]) > last, response / response[:, last, None], 1)
 
 

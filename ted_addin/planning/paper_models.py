@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ted_addin.data.table import ACTIVITIES, LABELS, Column, Floats, Paths
-from ted_addin.planning.accounting import Ledger, ratio, run_scenarios, whole_paths
-from ted_addin.planning.baseline import Baseline, build_baseline, last_known
-from ted_addin.planning.drivers import last_typed, project_drivers
+from ted_addin.data.table import ACTIVITIES, LABELS, Column, Floats, Paths, last_known, last_position
+from ted_addin.planning.accounting import Ledger, ratio, run_scenarios, untouched_tailpipe, whole_paths
+from ted_addin.planning.baseline import Baseline, build_baseline
+from ted_addin.planning.drivers import project_drivers
 from ted_addin.planning.own_paths import typed_path
 from ted_addin.planning.scenarios import Scenario
 
@@ -41,16 +41,14 @@ def _co2_inputs(
     table, settings = baseline.table, baseline.settings
     by_factor = all(column.scale for column in table.columns if column.quantity in LABELS)
     if by_factor and baseline.quantity == "energy":
-        ledger = run_scenarios(
-            build_baseline(table, "co2", int(known.years[-1]), settings, (), True), scenarios
-        )
+        baseline = build_baseline(table, "co2", int(known.years[-1]), settings, every_driver=True)
+        ledger = run_scenarios(baseline, scenarios)
+    stages = untouched_tailpipe(baseline, ledger.network), ledger.unlevered, ledger.tailpipe
     for column in columns:
-        untouched, unlevered, final = (
-            _of(ledger, column, a) for a in (ledger.untouched, ledger.unlevered, ledger.tailpipe)
-        )
+        untouched, unlevered, final = (_of(ledger, column, a) for a in stages)
         path = known.values[column.header][table.observed - 1 :]
         accounted = by_factor and column.mode in ("total", *ledger.network.modes[: ledger.network.accounted])
-        if accounted and settings.drivers_by == "auto" and last_typed(column) < table.observed:
+        if accounted and settings.drivers_by == "auto" and last_position(column.values) < table.observed:
             path = untouched / column.required_scale()
         start = path * ratio(unlevered, untouched, 1)
         for index, scenario in enumerate(scenarios):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ted_addin.data.headers import mode_named
-from ted_addin.data.table import LABELS, MODES, Column, Floats, Paths, Table
+from ted_addin.data.table import LABELS, MODES, Column, Floats, Paths, Table, continued
 from ted_addin.errors import TedError
 from ted_addin.models.anchored import Anchored
 from ted_addin.models.forms import FormModel, fit_form
@@ -37,10 +37,13 @@ class Projector:
     """Fitted models, ready to run any scenarios. `papers` has the scale and model of each reported mode."""
 
     baseline: Baseline
-    quantity: str
     to_year: int
     modes: tuple[str, ...]
     papers: dict[str, tuple[float, PaperModel]]
+
+    @property
+    def quantity(self) -> str:
+        return self.baseline.quantity
 
     def run(self, scenarios: Sequence[Scenario]) -> Projection:
         baseline, table = self.baseline, self.baseline.table
@@ -76,9 +79,7 @@ class Projector:
         for account in baseline.accounts:
             modelled = modelled_energy(table, account, baseline.paths)[: table.observed]
             if self.quantity == "co2":
-                observed = observed_co2(table, account)
-                after = np.arange(table.observed) > np.flatnonzero(np.isfinite(observed)).max(initial=-1)
-                modelled = np.where(after, modelled * account.factor, observed)
+                modelled = continued(observed_co2(table, account), modelled * account.factor)
             each[account.mode] = modelled
         if mode in each:
             return each[mode]
@@ -172,7 +173,7 @@ def prepare(
                 )
     if papers and quantity == "co2" and settings.emissions != "tailpipe":
         raise TedError("The papers' models know tailpipe CO2 only. Use factor, or set emissions to tailpipe.")
-    return Projector(baseline, quantity, to_year, modes, papers)
+    return Projector(baseline, to_year, modes, papers)
 
 
 def project(table: Table, quantity: str, model: Model, to_year: int, settings: Settings) -> Projection:

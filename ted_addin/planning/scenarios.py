@@ -1,7 +1,7 @@
 """The Scenarios table, read into scenarios that each list all their measures."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import combinations
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ted_addin import cells
 from ted_addin.cells import Cell, Rows, caseless
 from ted_addin.data.headers import mode_named
+from ted_addin.data.reader import MAX_SCENARIOS
 from ted_addin.data.table import Table
 from ted_addin.errors import TedError, unknown
 
@@ -17,7 +18,7 @@ BASELINE = "Baseline"
 HEADERS = ("Scenario", "Lever", "Mode", "To mode", "Segment", "Value", "Start year", "End year")
 SEGMENTS = ("passenger", "freight")
 DEFAULT_END = 2035
-MAX_SCENARIOS, MAX_ROWS = 500, 10_000
+MAX_ROWS = 10_000
 
 # In the order applied, with the lowest and highest Value.
 LIMITS = {
@@ -80,6 +81,12 @@ class Scenario:
     depths: Mapping[str, int] = field(default_factory=dict)
     sources: tuple[str, ...] = ()
     nudges: Mapping[str, float] = field(default_factory=dict)
+
+    def with_values(self, measure: Measure, values: Mapping[Milestone, float]) -> "Scenario":
+        """The scenario with other Values in some of a measure's rows."""
+        milestones = tuple(m._replace(value=values.get(m, m.value)) for m in measure.milestones)
+        changed = measure._replace(milestones=milestones)
+        return replace(self, measures=tuple(changed if m == measure else m for m in self.measures))
 
 
 def scenario_named(scenarios: Iterable[Scenario], typed: Cell) -> Scenario:

@@ -55,12 +55,9 @@ def _measures(projector: Projector, scenario: Scenario, central: float) -> Itera
         results = []
         for scale in (1 - _MEASURE, 1 + _MEASURE):
             values = np.clip([m.value * scale for m in measure.milestones], *LIMITS[measure.lever]).tolist()
-            milestones = tuple(m._replace(value=v) for m, v in zip(measure.milestones, values, strict=True))
-            measures = tuple(
-                m._replace(milestones=milestones) if m == measure else m for m in scenario.measures
-            )
+            varied = scenario.with_values(measure, dict(zip(measure.milestones, values, strict=True)))
             try:
-                results.append(projector.run([replace(scenario, measures=measures)]).total()[0, -1])
+                results.append(projector.run([varied]).total()[0, -1])
             except TedError:  # more of this shift would pass 100%
                 results.append(central)
         yield _swing(measure.label, results, f"Value ±{_MEASURE:.0%} of itself")

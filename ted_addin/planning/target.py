@@ -1,7 +1,7 @@
 """The Value with which one row of a scenario would, alone, meet a target."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,12 +23,6 @@ class Answer:
     needed: float | None
     result: float
     met: bool
-
-
-def with_value(scenario: Scenario, measure: Measure, milestone: Milestone, value: float) -> Scenario:
-    milestones = tuple(m._replace(value=value) if m == milestone else m for m in measure.milestones)
-    changed = measure._replace(milestones=milestones)
-    return replace(scenario, measures=tuple(changed if m == measure else m for m in scenario.measures))
 
 
 def _allowed(results: Callable[[Sequence[float]], Floats], current: float, limit: float) -> float:
@@ -77,7 +71,7 @@ def solve_rows(projector: Projector, scenario: Scenario, target: float, now: flo
         def results(
             values: Sequence[float], measure: Measure = measure, milestone: Milestone = milestone
         ) -> Floats:
-            return projector.run([with_value(scenario, measure, milestone, v) for v in values]).total()[:, -1]
+            return projector.run([scenario.with_values(measure, {milestone: v}) for v in values]).total()[:, -1]
 
         low, high = _SEARCH[measure.lever]
         low, high = min(low, milestone.value), max(high, milestone.value)

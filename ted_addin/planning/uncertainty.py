@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from ted_addin.data.table import Column, Floats, Paths, Table
+from ted_addin.data.table import Column, Floats, Paths, Table, last_position
 from ted_addin.models.anchored import fit_anchored
 from ted_addin.models.priors import ERRORS, RECOVERY, TYPICAL_CHANGE, Errors
-from ted_addin.planning.drivers import last_typed
 from ted_addin.settings import Settings
 
 
@@ -27,7 +26,7 @@ def _miss(table: Table, column: Column, years: Floats, settings: Settings) -> tu
     ahead = unaided = years - model.anchor_year
     if total := sum(model.elasticities.values()):
         projected = sum(
-            model.elasticities[c.header] / total * (years - table.years[last_typed(c)]).clip(0, ahead)
+            model.elasticities[c.header] / total * (years - table.years[last_position(c.values)]).clip(0, ahead)
             for c in table.columns
             if c.header in model.elasticities
         )

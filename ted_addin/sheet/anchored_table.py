@@ -13,7 +13,7 @@ from ted_addin.errors import TedError
 from ted_addin.models.anchored import FEWEST_YEARS, Anchored, fit_anchored, hindcasts
 from ted_addin.models.metrics import mape, metrics
 from ted_addin.settings import Settings
-from ted_addin.sheet.model_table import ModelTable, saved_column
+from ted_addin.sheet.model_table import ModelTable, fitted_rows, saved_column
 
 _EQUATION = (
     "n years after the anchor: anchor value × product of (driver / driver in anchor year) ^ elasticity"
@@ -95,10 +95,7 @@ def anchored_rows(table: Table, columns: list[Column], settings: Settings) -> Ro
     actual, (near, far) = (amounts / scale for amounts in _scored(table, columns, settings))
     scored = np.isfinite(actual + near)
     if settings.table == "fitted":
-        error = np.abs(near - actual)
-        shown = (table.years[: table.observed], actual, near, error, error / actual * 100)
-        rows = zip(*(values[scored].tolist() for values in shown), strict=True)
-        return [["Year", "Actual", "Fitted", "AE", "APE"], *map(list, rows)]
+        return fitted_rows(table.years[: table.observed][scored], actual[scored], near[scored])
 
     metric: dict[str, Cell] = {}
     said = "There are too few years with a value above zero to test a forecast on."

@@ -1,14 +1,12 @@
 """TED_CHECK."""
 
 from ted_addin.cells import Rows
-from ted_addin.data.checks import Finding, check_data
+from ted_addin.data.checks import LEVELS, Finding, check_data
 from ted_addin.data.table import Table
 from ted_addin.errors import TedError
 from ted_addin.planning.checks import check_scenarios
 from ted_addin.planning.scenarios import read_scenarios
 from ted_addin.settings import Settings
-
-_LEVELS = ("error", "warning", "info")
 
 
 def check(table: Table, scenarios: Rows | None, settings: Settings) -> Rows:
@@ -17,6 +15,6 @@ def check(table: Table, scenarios: Rows | None, settings: Settings) -> Rows:
         findings += check_scenarios(table, read_scenarios(scenarios, table), settings)
     except TedError as error:
         findings.append(Finding("error", "Projection", None, str(error)))
-    findings.sort(key=lambda finding: _LEVELS.index(finding.level))
+    findings.sort(key=lambda finding: LEVELS.index(finding.level))
     rows: Rows = [[f.level, f.column, f.year, f.message] for f in findings]
     return [["Level", "Column", "Year", "Message"], *rows]

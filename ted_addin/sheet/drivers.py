@@ -37,9 +37,7 @@ def drivers(table: Table, rows: Rows | None, to_year: int | None, settings: Sett
     scenarios = read_scenarios(rows, table)
     scenarios = (scenario_named(scenarios, settings.scenario),) if settings.scenario else scenarios
     to_year = last_year(table, to_year, settings)
-    baseline = build_baseline(
-        table, "energy" if table.parts("energy") else "co2", to_year, settings, every_driver=True
-    )
+    baseline = build_baseline(table, table.main_quantity, to_year, settings, every_driver=True)
     ledger = run_scenarios(baseline, scenarios)
     results = {account.column.header for account in baseline.accounts}
     headers = [

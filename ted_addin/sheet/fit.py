@@ -13,7 +13,7 @@ from ted_addin.sheet.form_table import form_rows
 
 def target_column(table: Table, settings: Settings) -> Column:
     """What options target and mode say is to be explained: by default total energy, or CO2 if there is none."""
-    quantity = "energy" if table.parts("energy") else "co2"
+    quantity = table.main_quantity
     if not settings.target:
         return column_of(table, quantity, mode_named(settings.mode) if settings.mode else "total")
     name = cells.fold(settings.target.partition("(")[0]).removeprefix("total ")

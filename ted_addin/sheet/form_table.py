@@ -15,7 +15,7 @@ from ted_addin.models.forms_sample import CURVED, Group, Sample, sample_for, ter
 from ted_addin.models.forms_solve import Solution, search_for, solve
 from ted_addin.models.metrics import metrics
 from ted_addin.settings import FORMS, Settings
-from ted_addin.sheet.model_table import ModelTable, saved_column
+from ted_addin.sheet.model_table import ModelTable, fitted_rows, saved_column
 
 _EQUATIONS = {
     "linear": "constant + sum of (coefficient × driver)",
@@ -82,11 +82,7 @@ def form_rows(table: Table, target: Column, form: str, optimizer: str, settings:
     if settings.table == "convergence":
         return [["Iteration", "MAPE"], *map(list, enumerate(solution.curve.tolist(), 1))]
     if settings.table == "fitted":
-        fitted = solution.equation.value(sample.values)
-        error = abs(fitted - sample.actual)
-        columns = (sample.years, sample.actual, fitted, error, error / abs(sample.actual) * 100)
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        return [["Year", "Actual", "Fitted", "AE", "APE"], *map(list, rows)]
+        return fitted_rows(sample.years, sample.actual, solution.equation.value(sample.values))
     return _summary(sample, solution, optimizer, settings).rows()
 
 

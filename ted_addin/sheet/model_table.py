@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ted_addin import cells
 from ted_addin.cells import Cell, Rows
 from ted_addin.data.headers import parse_header, split_header
-from ted_addin.data.table import Column, Table
+from ted_addin.data.table import Column, Floats, Table
 from ted_addin.data.units import basis, scale_of
 from ted_addin.errors import TedError
 
@@ -33,6 +36,14 @@ class ModelTable:
         if cells.is_blank(self.model.get(name)):
             raise TedError(f"The model table has no '{name}' row. Select the whole table that TED_FIT gave.")
         return self.model[name]
+
+
+def fitted_rows(years: NDArray[np.int64], actual: Floats, fitted: Floats) -> Rows:
+    """What TED_FIT spills in its place under table=fitted."""
+    error = np.abs(fitted - actual)
+    columns = (years, actual, fitted, error, error / np.abs(actual) * 100)
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [["Year", "Actual", "Fitted", "AE", "APE"], *map(list, rows)]
 
 
 def read_model_table(rows: Rows) -> ModelTable:

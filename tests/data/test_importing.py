@@ -1,9 +1,8 @@
 """Expected values of the official files were read from their cells with other tools than the importer."""
 
 import pytest
-from support import shared
+from support import import_series, shared
 
-from ted_addin.data.importers import import_series
 from ted_addin.data.merge import merged
 from ted_addin.data.reader import read_table
 from ted_addin.errors import TedError

@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import import_series
 
 from ted_addin.data.checks import check_data
-from ted_addin.data.importers import import_series
 from ted_addin.data.merge import clean_rows, merged
 from ted_addin.data.reader import read_table
 from ted_addin.errors import TedError
